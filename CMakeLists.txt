@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(rafter VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+set(RAFTER_DEVICE "" CACHE STRING "The GPU back end to require: CUDA, HIP or none")
+set(RAFTER_GPU_ARCH "" CACHE STRING "Kokkos's name of the GPU, such as HOPPER90; empty detects it")
+set(RAFTER_CPU_ARCH native CACHE STRING "The CPU to compile for; empty takes the compiler's default")
+set(RAFTER_DOWNLOADS "" CACHE PATH "A folder that holds the pinned archives, in place of the internet")
+option(RAFTER_INTRINSICS "Use x86 streaming stores" ON)
+option(RAFTER_SUBSET "Compile only enough cases to cover each kernel, layout and traversal" OFF)
+option(RAFTER_SANITIZE "Build with sanitizers and bounds checks" OFF)
+option(RAFTER_UNITY "Compile each folder without kernels as one file, which is faster" ON)
+option(RAFTER_TESTS "Offer the test programs" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(layouts)
+add_subdirectory(model)
+add_subdirectory(benchmarks)
+
+if(RAFTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "rafter/harness/catalogue.hpp"
+
+namespace rafter {
+
+enum exit_status { fine = 0, finding = 1, bad_input = 2, killed_by_signal = 128 };
+
+struct invocation {
+  const catalogue& kernels;
+  std::string program;
+  std::vector<std::string> kokkos_flags;
+  std::ostream& out;
+  std::ostream& err;
+};
+
+/// An option that takes a value, or the positional words if `name` has no dashes.
+/// `take` is called for each value, and throws input_error for a bad one.
+struct option {
+  std::string name;
+  std::string value_name;
+  std::string help;
+  std::function<void(const std::string&)> take;
+  std::string group = "Options";
+};
+
+/// A command describes its options as data, so that only the parser pays for compiling CLI11.
+struct command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<option> options;
+  std::function<int(const invocation&)> run;
+};
+
+command run_command();
+command list_command();
+command machine_command();
+
+}  // namespace rafter

@@ -1,0 +1,87 @@
+#include <memory>
+
+#include "rafter/cli/options.hpp"
+#include "rafter/harness/axes.hpp"
+#include "rafter/report/csv.hpp"
+#include "rafter/report/text.hpp"
+#include "rafter/results/json.hpp"
+
+namespace rafter {
+namespace {
+
+struct list_settings {
+  selection chosen;
+  output_format format = output_format::table;
+};
+
+std::string as_text(const catalogue& from, const std::vector<benchmark_case>& cases) {
+  std::string text;
+  for (const auto& c : cases) text += c.name + '\n';
+  text += "\nCases: " + std::to_string(cases.size()) + "\n";
+  text += wrapped("Kernels: " + joined(kernel_words(from)));
+  text += "Axes, with what 'all' stands for:\n";
+  for (const auto& definition : axis_definitions()) {
+    const auto values = all_values(from, definition);
+    auto name = "  --" + definition.name;
+    name.resize(13, ' ');
+    if (!values.empty()) text += wrapped(name + joined(values), name.size());
+  }
+  return text;
+}
+
+std::string as_json(const catalogue& from, const std::vector<benchmark_case>& cases) {
+  json_writer json;
+  json.object([&] {
+    json.key("cases").array(cases, [&](const benchmark_case& c) {
+      json.object([&] {
+        json.member("name", c.name);
+        json.member("family", c.source->family);
+        json.member("kernel", c.outline.kernel.name);
+        for (const auto& a : c.axes) json.member(a.name, a.value);
+      });
+    });
+    json.member("kernels", kernel_words(from));
+    json.key("axes").object([&] {
+      for (const auto& definition : axis_definitions())
+        json.member(definition.name, all_values(from, definition));
+    });
+  });
+  return json.str();
+}
+
+std::string as_csv(const std::vector<benchmark_case>& cases) {
+  std::vector<std::string> titles{"name", "family", "kernel"};
+  for (const auto& definition : axis_definitions()) titles.push_back(definition.name);
+  auto text = csv_line(titles);
+  for (const auto& c : cases) {
+    std::vector<std::string> cells{c.name, c.source->family, std::string(c.outline.kernel.name)};
+    for (const auto& definition : axis_definitions())
+      cells.push_back(text_on(c.axes, definition.name));
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+int list(const invocation& call, const list_settings& settings) {
+  const auto cases = select_cases(call, settings.chosen);
+  call.out << (settings.format == output_format::json  ? as_json(call.kernels, cases)
+               : settings.format == output_format::csv ? as_csv(cases)
+                                                       : as_text(call.kernels, cases));
+  return fine;
+}
+
+}  // namespace
+
+command list_command() {
+  const auto settings = std::make_shared<list_settings>();
+  command c{"list",
+            "Name the cases that run would run, and the axes with their values",
+            "  rafter list\n  rafter list stencil --order all --filter blocked",
+            {},
+            [settings](const invocation& call) { return list(call, *settings); }};
+  add_selection_options(c, settings->chosen);
+  add_format_option(c, settings->format);
+  return c;
+}
+
+}  // namespace rafter

@@ -1,0 +1,78 @@
+#include <memory>
+
+#include "rafter/cli/measuring.hpp"
+#include "rafter/cli/options.hpp"
+#include "rafter/model/units.hpp"
+#include "rafter/report/csv.hpp"
+#include "rafter/report/run_text.hpp"
+#include "rafter/results/output_file.hpp"
+#include "rafter/results/result_json.hpp"
+
+namespace rafter {
+namespace {
+
+struct run_settings {
+  selection chosen;
+  measure_options measuring;
+  output_format format = output_format::table;
+  std::vector<std::string> files;
+};
+
+std::string render(const run_result& result, output_format format) {
+  if (format == output_format::json) return to_json(result);
+  return format == output_format::csv ? run_csv(result) : run_text(result);
+}
+
+int run(const invocation& call, run_settings& settings) {
+  const std::vector<output_file> files(settings.files.begin(), settings.files.end());
+  const auto cases = select_cases(call, settings.chosen);
+  settings.measuring.backends = chosen_backends(call.kernels, settings.chosen.axes);
+  const auto result = measure_with_progress(call, cases, settings.measuring);
+
+  // The files come first, as a closed pipe would end the program. If one fails, the figures print.
+  std::exception_ptr failure;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const bool csv = lower_case(settings.files[i]).ends_with(".csv");
+    try {
+      // A run that finished nothing does not replace earlier results.
+      if (!result.cases.empty() || !files[i].exists()) {
+        files[i].write(render(result, csv ? output_format::csv : output_format::json));
+      }
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+  }
+  call.out << render(result, settings.format);
+  if (failure) std::rethrow_exception(failure);
+  return conclude(call, result);
+}
+
+}  // namespace
+
+command run_command() {
+  const auto settings = std::make_shared<run_settings>();
+  command c{"run",
+            "Verify, measure and report",
+            "  rafter run\n"
+            "  rafter run fields/add3 --layout field_last,separate --index linear,tuned --shape "
+            "63x4x4x5400\n"
+            "  rafter run blocked --grid blk3d --halo 0,1,2,4,8 --pad 0,1 --size 1GiB --peak 897\n"
+            "  rafter run stream/triad --impl tuned --size 4KiB..256MiB --out triad.json\n"
+            "Flags that begin with --kokkos- go to Kokkos.",
+            {},
+            [settings](const invocation& call) { return run(call, *settings); }};
+  add_selection_options(c, settings->chosen);
+  add_format_option(c, settings->format);
+  c.options.push_back({"--out", "FILE",
+                       "Also save the results: as JSON, or as CSV if FILE ends in .csv",
+                       [settings](const std::string& name) { settings->files.push_back(name); }});
+  c.options.push_back({"--repetitions", "N", "Samples of each case (default: 9)",
+                       [settings](const std::string& text) {
+                         settings->measuring.repetitions =
+                             static_cast<int>(parse_integer(text, "--repetitions", 1, 10'000));
+                       }});
+  add_machine_options(c, settings->measuring);
+  return c;
+}
+
+}  // namespace rafter

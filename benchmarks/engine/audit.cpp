@@ -1,0 +1,44 @@
+#include "rafter/engine/audit.hpp"
+
+namespace rafter {
+
+std::optional<std::string> audit::mismatch(const kernel_info& info) const {
+  using std::to_string;
+  int radius = 0;
+  for (int f = 0; f < max_kernel_fields; ++f) {
+    const auto field = "field " + to_string(f);
+    if (read[f] != (f < info.reads())) {
+      return field + (read[f] ? " is read, but not declared so" : " is declared, but never read");
+    }
+    if (written[f] != (f >= info.inputs && f < info.fields())) {
+      return field +
+             (written[f] ? " is written, but not declared so" : " is declared, but never set");
+    }
+    for (int d = 0; d < 3; ++d) {
+      const int distance = std::max(-low[f][d], high[f][d]);
+      if (distance > 0 && f >= info.inputs) return field + " is updated, but read at an offset";
+      if (distance > 0 && d >= info.rank) return field + " is read at an offset beyond the rank";
+      radius = std::max(radius, distance);
+    }
+  }
+  if (radius != info.radius) {
+    return "the radius is " + to_string(radius) + ", but declared as " + to_string(info.radius);
+  }
+  if (sums != info.sum) return "the sum and its declaration disagree";
+  if (flops != info.flops) {
+    return "a point takes " + to_string(flops) + " flops, but declares " + to_string(info.flops);
+  }
+  return std::nullopt;
+}
+
+std::vector<reach> audit::reaches(const kernel_info& info, bool left) const {
+  std::vector<reach> result;
+  result.reserve(info.reads());
+  for (int f = 0; f < info.reads(); ++f) {
+    result.push_back({to_memory_order(std::to_array(low[f]), info.rank, left, 0),
+                      to_memory_order(std::to_array(high[f]), info.rank, left, 0)});
+  }
+  return result;
+}
+
+}  // namespace rafter

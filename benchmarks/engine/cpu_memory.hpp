@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+
+#include "rafter/engine/pack.hpp"
+
+#if defined(__SSE2__) && !defined(RAFTER_NO_INTRINSICS) && !defined(RAFTER_DEVICE_PASS)
+#define RAFTER_STREAMING_STORES
+#endif
+
+// What a CPU offers beyond loads and stores. The compilers' builtins stand in for <immintrin.h>,
+// which nvcc cannot always parse.
+namespace rafter::cpu {
+
+#ifdef RAFTER_STREAMING_STORES
+inline constexpr bool has_streaming_stores = true;
+#else
+inline constexpr bool has_streaming_stores = false;
+#endif
+
+/// Elements in the 64 bytes that the CPU traversals take at a time.
+template <class T>
+inline constexpr int line = 64 / sizeof(T);
+
+/// Elements from `address` to the start of a line.
+template <class T>
+RAFTER_HOST_INLINE std::int64_t to_line(const T* address) {
+  return static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(address) % 64 / sizeof(T));
+}
+
+/// Stores whole lines; past the caches if `stream`, for which `to` must start a line.
+template <class T, int N>
+RAFTER_HOST_INLINE void store(T* to, const pack<T, N>& value, [[maybe_unused]] bool stream) {
+#ifdef RAFTER_STREAMING_STORES
+  if constexpr (N >= line<T>) {
+    if (stream) {
+      using vector = typename pack<T, N>::vector;
+      RAFTER_UNROLL
+      for (int i = 0; i < pack<T, N>::parts; ++i) {
+        auto* address = reinterpret_cast<vector*>(to) + i;
+        const vector part = value.part[i];
+#if defined(__clang__)
+        __builtin_nontemporal_store(part, address);
+#elif defined(__AVX__)
+        asm("vmovntps %1, %0" : "=m"(*address) : "v"(part));
+#else
+        asm("movntps %1, %0" : "=m"(*address) : "x"(part));
+#endif
+      }
+      return;
+    }
+  }
+#endif
+  value.store(to);
+}
+
+/// Makes a thread's streamed stores visible. It is also a barrier to the compiler, which therefore
+/// cannot merge repeated sweeps.
+RAFTER_HOST_INLINE void finish_stores([[maybe_unused]] bool streamed) {
+#ifdef RAFTER_STREAMING_STORES
+  if (streamed) asm volatile("sfence" ::: "memory");
+#endif
+  asm volatile("" ::: "memory");
+}
+
+/// Asks for `base[index]`, which may lie outside the array. Level 1 is the nearest cache.
+template <int Level = 1, class T>
+RAFTER_HOST_INLINE void prefetch(const T* base, std::int64_t index) {
+  const auto address = reinterpret_cast<std::uintptr_t>(base) + index * sizeof(T);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 4 - Level);
+}
+
+}  // namespace rafter::cpu

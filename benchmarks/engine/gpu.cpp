@@ -1,0 +1,82 @@
+#include "rafter/engine/gpu.hpp"
+
+#include "rafter/engine/spaces.hpp"
+#include "rafter/model/error.hpp"
+
+#ifdef RAFTER_HAS_DEVICE
+
+#ifdef KOKKOS_ENABLE_CUDA
+#define RAFTER_GPU(name) cuda##name
+#else
+#define RAFTER_GPU(name) hip##name
+#endif
+
+namespace rafter {
+namespace {
+
+#ifdef KOKKOS_ENABLE_CUDA
+using properties = cudaDeviceProp;
+constexpr auto memory_clock = cudaDevAttrMemoryClockRate;
+constexpr int transfer_bytes = 32;
+#else
+using properties = hipDeviceProp_t;
+constexpr auto memory_clock = hipDeviceAttributeMemoryClockRate;
+constexpr int transfer_bytes = 64;
+#endif
+
+void check(RAFTER_GPU(Error_t) status) {
+  if (status != RAFTER_GPU(Success)) {
+    throw input_error("no usable " + device_target::name() +
+                      " device: " + RAFTER_GPU(GetErrorString)(status));
+  }
+}
+
+}  // namespace
+
+int count_gpus() {
+  int count = 0;
+  check(RAFTER_GPU(GetDeviceCount)(&count));
+  if (count == 0) check(RAFTER_GPU(ErrorNoDevice));
+  return count;
+}
+
+machine describe_gpu() {
+  const int id = Kokkos::device_id();
+  properties device{};
+  check(RAFTER_GPU(GetDeviceProperties)(&device, id));
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  check(RAFTER_GPU(MemGetInfo)(&free_bytes, &total_bytes));
+  // CUDA 13 has the clock only as an attribute.
+  int kilohertz = 0;
+  check(RAFTER_GPU(DeviceGetAttribute)(&kilohertz, memory_clock, id));
+
+  machine m;
+  m.name = device.name;
+  m.gpu = true;
+  m.units = device.multiProcessorCount;
+  m.caches = {{2, device.l2CacheSize}};
+  m.line_bytes = transfer_bytes;
+  m.memory_bytes = static_cast<int64_t>(free_bytes);
+  m.max_team = device.maxThreadsPerBlock;
+  m.unit_threads = device.maxThreadsPerMultiProcessor;
+
+  double transfers_per_clock = 2;
+#ifdef KOKKOS_ENABLE_HIP
+  // The MI300 family reports a quarter of its HBM3's data rate, and not its 256 MiB last level.
+  const std::string_view architecture = device.gcnArchName;
+  if (architecture.starts_with("gfx94") || architecture.starts_with("gfx95")) {
+    transfers_per_clock = 4;
+    m.caches.push_back({3, 256 * MiB});
+  }
+  // For GDDR the clock does not give the data rate, so the peak stays unknown.
+  if (!architecture.starts_with("gfx9")) transfers_per_clock = 0;
+#endif
+  const double peak = transfers_per_clock * kilohertz * 1e3 * device.memoryBusWidth / 8;
+  if (peak > 0) m.peak_bytes_per_second = peak;
+  return m;
+}
+
+}  // namespace rafter
+
+#endif

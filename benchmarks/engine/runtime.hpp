@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rafter/harness/catalogue.hpp"
+
+namespace rafter {
+
+/// A catalogue without kernels, which knows this build's back ends and how to start them.
+catalogue make_catalogue();
+
+}  // namespace rafter

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <string>
+
+#include "rafter/model/units.hpp"
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define RAFTER_HAS_DEVICE
+#endif
+
+namespace rafter {
+
+template <class Space>
+inline constexpr bool is_device = !Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+/// An execution space, and whether its tuned traversals are those for teams of GPU threads.
+/// Tests run those on the host too.
+template <class Space, bool Teams = is_device<Space>>
+struct target {
+  using space = Space;
+  using memory = typename Space::memory_space;
+  static constexpr bool teams = Teams;
+  static std::string name() { return lower_case(Space::name()); }
+};
+
+using host_target = target<Kokkos::DefaultHostExecutionSpace>;
+/// The host's, in a build without a GPU.
+using device_target = target<Kokkos::DefaultExecutionSpace>;
+
+}  // namespace rafter

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "rafter/engine/traversals/cpu_lines.hpp"
+#include "rafter/engine/traversals/cpu_parts.hpp"
+
+namespace rafter {
+
+/// The tuned pointwise traversal for CPUs: each thread streams through its own stretch of points,
+/// a line of the outputs at a time. `AnyLayout` also compiles the paths for interleaved fields.
+template <class Space, kernel K, class T, bool AnyLayout>
+struct cpu_pointwise {
+  static constexpr traversal_kind kind = traversal_kind::streamed;
+  static constexpr int line = cpu::line<T>;
+  using worker = line_worker<K, T>;
+
+  static void launch(const Space& space, const operands& args) {
+    on_each_part<has_sum<K>>(space, args, [&](int part, int parts) {
+      if constexpr (AnyLayout) {
+        // The usual number of fields is worth a loop of its own.
+        constexpr int64_t usual = std::max(3, read_count<K>);
+        const bool aos = args.map.run == 1 && !args.task.contiguous();
+        if (aos && args.map.stride == usual) {
+          return interleaved(args, part, parts, std::integral_constant<int64_t, usual>());
+        }
+        if (aos) return interleaved(args, part, parts, args.map.stride);
+      }
+      return runs(args, part, parts);
+    });
+  }
+
+ private:
+  /// A thread's points: [begin, first) and [last, end) are parts of lines.
+  struct stretch {
+    int64_t begin, first, last, end;
+  };
+
+  static stretch stretch_of(int64_t points, int64_t head, int part, int parts) {
+    head = std::min(head, points);
+    const int64_t lines = (points - head) / line;
+    const int64_t first = head + share_begin(lines, part, parts) * line;
+    const int64_t last = head + share_begin(lines, part + 1, parts) * line;
+    return {part == 0 ? 0 : first, first, last, part + 1 == parts ? points : last};
+  }
+
+  [[gnu::flatten, gnu::noinline]] static double runs(const operands& args, int part, int parts) {
+    const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
+    const field_map map = args.task.contiguous() ? field_map{args.points, 0, 0, 0, 1} : args.map;
+    worker work(args, distance > 0);
+
+    // Following the outputs' lines would split every line of a padded AoSoA across two runs.
+    const bool short_runs = map.run < args.points && map.run <= 4 * line;
+    const int64_t head = short_runs ? 0 : work.to_line(0);
+    const bool stream = args.task.tuned("stream") != 0 && work.to_line(head) == 0;
+    // Whole runs ahead, if they are short, is the same field again.
+    const int64_t ahead = map.run < args.points && map.run <= 4 * distance
+                              ? ceil_div(distance, map.run) * map.stride
+                              : distance;
+    const auto scattered = [&](int64_t begin, int64_t end) {
+      for (int64_t p = begin; p < end; ++p) work.points(map.offset(p, 0), p, 1);
+    };
+
+    const auto [begin, first, last, end] = stretch_of(args.points, head, part, parts);
+    for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
+      scattered(begin, first);
+      int64_t in = first < last ? map.offset(first, 0) : 0;
+      int64_t left = map.run - first % map.run;
+      for (int64_t p = first; p < last;) {
+        int64_t count = std::min(left, last - p);
+        if (p % line == head % line && count >= line) {
+          count -= count % line;
+          work.lines(in, p, count / line, stream, ahead, distance);
+        } else {
+          count = std::min(count, line - (p - head) % line);
+          work.points(in, p, count);
+        }
+        p += count;
+        in += count;
+        left -= count;
+        if (left == 0) {
+          in += map.stride - map.run;
+          left = map.run;
+        }
+      }
+      scattered(last, end);
+      cpu::finish_stores(stream);
+    }
+    return work.sum();
+  }
+
+  template <class Stride>
+  [[gnu::flatten, gnu::noinline]] static double interleaved(const operands& args, int part,
+                                                            int parts, Stride stride) {
+    const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
+    const bool stream = args.task.tuned("stream") != 0;
+    worker work(args, distance > 0);
+    const int64_t ahead = ceil_div(distance * read_count<K>, stride);
+
+    const auto [begin, first, last, end] = stretch_of(args.points, work.to_line(0), part, parts);
+    for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
+      work.points(begin * stride, begin, first - begin, stride);
+      work.interleaved_lines(first, (last - first) / line, stride, stream, ahead);
+      work.points(last * stride, last, end - last, stride);
+      cpu::finish_stores(stream);
+    }
+    return work.sum();
+  }
+};
+
+}  // namespace rafter

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "rafter/engine/traversals/teams.hpp"
+
+namespace rafter {
+
+/// Groups of `Width` points that one GPU thread takes in a tile: enough for 64 bytes of loads in
+/// flight, within its registers.
+template <kernel K, class T, int Width>
+inline constexpr int groups_per_thread =
+    std::clamp<int>(64 / (read_count<K> * Width * sizeof(T)), 1, 8);
+
+/// Where a group lies in the stored fields and in the outputs; nowhere if `out` is negative.
+struct group_place {
+  int64_t in, out;
+};
+
+/// Applies a pointwise kernel to the groups `place(0)`, `place(1)`, ..., and returns their sum.
+/// All loads come before any store, which could otherwise alias them and so hold them back.
+template <kernel K, int Width, class T, class Place>
+RAFTER_INLINE T apply_to_groups(const field_pointers<K, T>& fields, const Place& place) {
+  constexpr int count = groups_per_thread<K, T, Width>;
+  group_place at[count];
+  group<T, Width> values[count][field_count<K>] = {};
+  RAFTER_UNROLL
+  for (int g = 0; g < count; ++g) {
+    at[g] = place(g);
+    if (at[g].out < 0) continue;
+    RAFTER_UNROLL
+    for (int f = 0; f < read_count<K>; ++f)
+      values[g][f] = group<T, Width>::load(fields[f] + at[g].in);
+  }
+
+  loaded_point<K, pack<T>> point{};
+  RAFTER_UNROLL
+  for (int g = 0; g < count; ++g) {
+    if (at[g].out < 0) continue;
+    RAFTER_UNROLL
+    for (int l = 0; l < Width; ++l) {
+      RAFTER_UNROLL
+      for (int f = 0; f < read_count<K>; ++f) point.field[f] = values[g][f].lane[l];
+      K::apply(point);
+      RAFTER_UNROLL
+      for (int f = input_count<K>; f < field_count<K>; ++f)
+        values[g][f].lane[l] = point.field[f].lane(0);
+    }
+    RAFTER_UNROLL
+    for (int f = input_count<K>; f < field_count<K>; ++f) {
+      values[g][f].store(fields[f] + (f < read_count<K> ? at[g].in : at[g].out));
+    }
+  }
+  return point.sum.lane(0);
+}
+
+}  // namespace rafter

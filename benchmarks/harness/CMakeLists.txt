@@ -1,0 +1,16 @@
+rafter_plain_folder(harness axes.cpp build.cpp expansion.cpp interrupt.cpp kokkos_flags.cpp limits.cpp measure.cpp plan.cpp
+  repetitions.cpp roofs.cpp sampling.cpp selection.cpp topology.cpp)
+target_link_libraries(rafter_harness PUBLIC rafter::results
+  PRIVATE benchmark::benchmark fmt::fmt rafter_hwloc)
+
+add_custom_target(rafter_commit
+  COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/commit.hpp"
+    -P "${PROJECT_SOURCE_DIR}/cmake/commit.cmake"
+  BYPRODUCTS commit.hpp WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" COMMENT "Checking the commit" VERBATIM)
+add_dependencies(rafter_harness rafter_commit)
+target_include_directories(rafter_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+if(NOT benchmark_VERSION)
+  set(benchmark_VERSION 1.9.5)
+endif()
+set_source_files_properties(build.cpp PROPERTIES COMPILE_DEFINITIONS
+  "RAFTER_VERSION=\"${PROJECT_VERSION}\";RAFTER_BENCHMARK_VERSION=\"${benchmark_VERSION}\"")

@@ -1,0 +1,16 @@
+#include "rafter/harness/build.hpp"
+
+#include "commit.hpp"
+#include "rafter/harness/topology.hpp"
+
+namespace rafter {
+
+build_info describe_build() {
+  build_info build;
+  build.version = RAFTER_VERSION;
+  build.commit = RAFTER_COMMIT;
+  build.libraries = {{"google_benchmark", RAFTER_BENCHMARK_VERSION}, {"hwloc", hwloc_version()}};
+  return build;
+}
+
+}  // namespace rafter

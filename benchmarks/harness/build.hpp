@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rafter/results/result.hpp"
+
+namespace rafter {
+
+/// The version, the commit and the harness's libraries. The engine adds how kernels were compiled.
+build_info describe_build();
+
+}  // namespace rafter

@@ -1,0 +1,26 @@
+#include "rafter/harness/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace rafter {
+namespace {
+
+std::atomic<int> arrived = 0;
+
+void note(int signal) {
+  arrived = signal;
+  if (signal == SIGINT) std::signal(SIGINT, SIG_DFL);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  arrived = 0;
+  std::signal(SIGINT, note);
+  std::signal(SIGTERM, note);
+}
+
+int interruption() { return arrived; }
+
+}  // namespace rafter

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "rafter/model/integers.hpp"
+
+namespace rafter {
+
+/// What the system and a container allow this process. Empty where they set no limit, or do not
+/// say.
+struct process_limits {
+  std::optional<int64_t> memory_bytes;
+  std::optional<double> cpus;
+};
+
+/// Reads Linux's files below `root`: free memory, and control groups of versions 1 and 2.
+process_limits read_limits(const std::filesystem::path& root = "/");
+
+}  // namespace rafter

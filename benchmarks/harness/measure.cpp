@@ -1,0 +1,154 @@
+#include "rafter/harness/measure.hpp"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+
+#include "rafter/harness/interrupt.hpp"
+#include "rafter/harness/plan.hpp"
+#include "rafter/harness/repetitions.hpp"
+#include "rafter/harness/roofs.hpp"
+#include "rafter/harness/sampling.hpp"
+#include "rafter/model/statistics.hpp"
+#include "rafter/model/work.hpp"
+
+namespace rafter {
+namespace {
+
+/// A case as fast as the roof's own probe scatters by a few percent around it.
+constexpr double above_roof = 1.05;
+constexpr double noisy_spread = 0.1;
+
+platform describe(const std::string& name, const backend& device, const build_info& build) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  const placement threads = device.threads();
+  platform p{name, host.data(), device.facts(), threads.binding, {}, {}};
+  if (threads.unbound) p.labels.emplace_back("unbound_threads");
+  if (threads.oversubscribed) p.labels.emplace_back("oversubscribed");
+  if (build.debug) p.labels.emplace_back("debug_build");
+  return p;
+}
+
+sample with_counters(double seconds, double roof, const problem& task, const work& w,
+                     const platform& on) {
+  const double ideal = roofline_seconds(w, roof, on.measured.flops_per_second(task.element_bytes));
+  sample s{seconds,
+           {{"useful_bytes", w.useful_bytes},
+            {"moved_bytes", w.moved_bytes},
+            {"flops", w.flops},
+            {"roof_bytes_per_second", roof},
+            {"roofline_efficiency", ideal / seconds}},
+           {{"bytes_per_second", w.useful_bytes}, {"items_per_second", w.items}}};
+  const auto& peak = on.facts.peak_bytes_per_second;
+  if (peak) s.amounts["peak_efficiency"] = w.useful_bytes / *peak;
+  if (task.traversal == traversal_kind::overlapped) {
+    s.values["redundancy"] = w.redundancy();
+    s.amounts["touched_bytes_per_second"] = w.touched_bytes;
+    if (peak) s.amounts["touched_peak_efficiency"] = w.touched_bytes / *peak;
+  }
+  return s;
+}
+
+std::vector<std::string> labels_of(const case_result& result, const problem& task,
+                                   const platform& on) {
+  std::vector<std::string> labels;
+  if (in_cache(task, on.facts)) labels.emplace_back("in_cache");
+  if (result.median().values.at("roofline_efficiency") > above_roof)
+    labels.emplace_back("above_roof");
+  if (spread(result.times()) > noisy_spread) labels.emplace_back("noisy");
+  labels.insert(labels.end(), on.labels.begin(), on.labels.end());
+  return labels;
+}
+
+/// Measures the cases of one back end.
+struct bench {
+  const backend& device;
+  const platform& on;
+  bandwidth_probe& roof;
+  int repetitions;
+
+  void verify_and_time(const benchmark_case& c, const problem& task, case_result& result) const {
+    const auto data = c.source->make(task, on.facts);
+    result.error = data->verify();
+    if (result.error || interruption() != 0) return;
+
+    const work w = count_work(task, on.facts);
+    const int64_t launches = choose_batch(device, *data);
+    result.repetitions = repeat(c.name, repetitions, [&] {
+      if (interruption() != 0) return sample{1, {}, {}};
+      const double roof_now = roof.sample_bytes_per_second();
+      // The probe has evicted the case's data.
+      data->run();
+      const timing taken = time_batch(device, *data, launches);
+      result.batch = taken.calls;
+      return with_counters(taken.seconds, roof_now, task, w, on);
+    });
+  }
+
+  /// Empty if interrupted.
+  std::optional<case_result> measure(const benchmark_case& c, const problem& task) const {
+    case_result result;
+    result.name = c.name;
+    result.family = c.source->family;
+    result.kernel = task.kernel.name;
+    result.axes = c.axes;
+    result.shape = task.shape;
+    result.storage = task.storage();
+    result.footprint_bytes = task.footprint_bytes();
+    result.steps = task.kernel.steps;
+    result.tuning = task.tuning;
+    try {
+      verify_and_time(c, task, result);
+    } catch (const std::exception& failure) {
+      result.error = failure.what();
+    }
+    if (interruption() != 0) return std::nullopt;
+    if (!result.error) result.labels = labels_of(result, task, on);
+    return result;
+  }
+};
+
+}  // namespace
+
+run_result measure(const catalogue& from, const std::vector<benchmark_case>& cases,
+                   const measure_options& options) {
+  run_result run;
+  run.date = fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)));
+  run.build = from.build;
+
+  const auto kokkos = from.start(options.start);
+  std::vector<std::unique_ptr<backend>> devices;
+  std::vector<problem> tasks(cases.size());
+  for (const auto& name : options.backends) {
+    const auto& device = *devices.emplace_back(kokkos->open(name));
+    run.platforms.push_back(describe(name, device, from.build));
+    for (size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].source->backend == name) tasks[i] = plan(cases[i], device.facts());
+    }
+  }
+  if (options.peak_bytes_per_second)
+    run.platforms.front().facts.peak_bytes_per_second = options.peak_bytes_per_second;
+
+  for (size_t p = 0; p < devices.size() && interruption() == 0; ++p) {
+    platform& on = run.platforms[p];
+    options.progress(run.cases.size(), "measuring the roofs of " + on.facts.name);
+    auto [figures, memory] = measure_roofs(*devices[p]);
+    on.measured = figures;
+    const bench here{*devices[p], on, memory, options.repetitions};
+    for (size_t i = 0; i < cases.size() && interruption() == 0; ++i) {
+      if (cases[i].source->backend != on.backend) continue;
+      options.progress(run.cases.size(), cases[i].name);
+      if (auto result = here.measure(cases[i], tasks[i])) {
+        result->platform = p;
+        run.cases.push_back(std::move(*result));
+      }
+    }
+  }
+  run.partial = run.cases.size() < cases.size() || run.platforms.back().measured.bandwidth.empty();
+  return run;
+}
+
+}  // namespace rafter

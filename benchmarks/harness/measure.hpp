@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rafter/harness/benchmark_case.hpp"
+#include "rafter/harness/catalogue.hpp"
+
+namespace rafter {
+
+struct measure_options {
+  start_options start;
+  std::vector<std::string> backends;            ///< In the order in which they run.
+  std::optional<double> peak_bytes_per_second;  ///< Of the first back end.
+  int repetitions = 9;
+  /// Told the number of finished cases, and what comes next.
+  std::function<void(size_t, const std::string&)> progress = [](size_t, const std::string&) {};
+};
+
+/// Starts Kokkos, measures each back end's roofs, then verifies and times its cases. A failure
+/// stays inside its case. After an interrupt the result is partial. Throws input_error, before it
+/// allocates anything, if a case cannot fit.
+run_result measure(const catalogue& from, const std::vector<benchmark_case>& cases,
+                   const measure_options& options);
+
+}  // namespace rafter

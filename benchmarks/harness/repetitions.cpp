@@ -1,0 +1,49 @@
+#include "rafter/harness/repetitions.hpp"
+
+#include <benchmark/benchmark.h>
+
+namespace rafter {
+namespace {
+
+class collector final : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const auto& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      auto& r = collected.emplace_back(repetition{run.real_accumulated_time, {}});
+      for (const auto& [name, counter] : run.counters) r.values[name] = counter.value;
+    }
+  }
+
+  std::vector<repetition> collected;
+};
+
+}  // namespace
+
+std::vector<repetition> repeat(const std::string& name, int count,
+                               const std::function<sample()>& take) {
+  const auto body = [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const sample s = take();
+      state.SetIterationTime(s.seconds);
+      for (const auto& [counter, value] : s.values) state.counters[counter] = value;
+      for (const auto& [counter, amount] : s.amounts)
+        state.counters[counter] = {amount, benchmark::Counter::kIsRate};
+    }
+  };
+  benchmark::ClearRegisteredBenchmarks();
+  // One iteration is one of rafter's batches, whose size rafter chooses.
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Repetitions(count)
+      ->ReportAggregatesOnly(false);
+  collector reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter, "all");
+  return reporter.collected;
+}
+
+}  // namespace rafter

@@ -1,0 +1,28 @@
+#include "rafter/harness/sampling.hpp"
+
+#include <chrono>
+#include <cmath>
+
+namespace rafter {
+
+timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
+  device.fence();
+  const auto start = std::chrono::steady_clock::now();
+  int64_t calls = 0;
+  for (int64_t i = 0; i < launches; ++i) calls += kernel.run();
+  device.fence();
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  return {elapsed.count() / calls, calls};
+}
+
+int64_t choose_batch(const backend& device, runnable& kernel) {
+  constexpr double batch_seconds = 0.01;
+  for (int64_t launches = 1;; launches *= 8) {
+    const auto [seconds, calls] = time_batch(device, kernel, launches);
+    const double elapsed = seconds * calls;
+    if (elapsed >= batch_seconds / 8)
+      return static_cast<int64_t>(std::ceil(batch_seconds / elapsed * launches));
+  }
+}
+
+}  // namespace rafter

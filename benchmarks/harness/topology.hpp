@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "rafter/harness/backend.hpp"
+
+namespace rafter {
+
+/// One thread for each core that the process may use, or none if the OpenMP runtime has been told.
+std::optional<int> default_threads();
+
+struct placed_host {
+  machine facts;
+  placement threads;
+};
+
+/// Calls its argument once on each of the back end's threads, with the thread's number.
+using thread_runner = std::function<void(const std::function<void(int)>&)>;
+
+/// Binds the threads, unless the user has chosen otherwise, and describes the cores that they use.
+placed_host place_threads(int threads, const thread_runner& on_each_thread);
+
+std::string hwloc_version();
+
+}  // namespace rafter

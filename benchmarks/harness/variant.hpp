@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rafter/model/machine.hpp"
+#include "rafter/model/problem.hpp"
+
+namespace rafter {
+
+/// Something that can be timed.
+class runnable {
+ public:
+  virtual ~runnable() = default;
+  /// Launches without waiting, and returns how many calls of the kernel that makes.
+  virtual int64_t run() = 0;
+};
+
+/// A case with its data.
+class instance : public runnable {
+ public:
+  /// Takes effect at the next launch.
+  virtual void retune(const tuning_values& values) = 0;
+  /// Fills the inputs and poisons the outputs.
+  virtual void reset() = 0;
+  /// Resets, runs once and compares every element with the reference. Returns what is wrong.
+  virtual std::optional<std::string> verify() = 0;
+};
+
+/// Which axes and shapes a family's cases have.
+enum class family_kind { stream, fields, blocked, stencil };
+
+/// One compiled way to run a kernel. The axes that need no compiling multiply it into cases.
+struct variant {
+  std::string family;
+  family_kind kind = family_kind::stream;
+  std::string backend;
+  std::string method;  ///< The value of `impl` or `index`; empty if there is no choice.
+  std::string layout;  ///< Empty if there is no choice.
+  /// The fields that compiling fixes: kernel, reaches, element_bytes, left and traversal.
+  problem outline;
+  /// The layout's problem::run for a shape and a number of stored fields.
+  std::function<int64_t(const problem&)> run_length;
+  std::function<std::unique_ptr<instance>(const problem&, const machine&)> make;
+};
+
+}  // namespace rafter

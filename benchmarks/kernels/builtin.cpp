@@ -1,0 +1,25 @@
+#include "rafter/kernels/builtin.hpp"
+
+#include "parts.hpp"
+#include "rafter/engine/runtime.hpp"
+
+namespace rafter {
+
+catalogue builtin_catalogue() {
+  catalogue all = make_catalogue();
+  add_parts(all);
+  all.suite = {
+      {"stream/copy", {{"impl", "plain,tuned"}}},
+      {"stream/triad", {}},
+      {"stream/dot", {{"impl", "plain,tuned"}}},
+      {"fields/add3", {{"index", "linear,tuned"}}},
+      {"fields/add3", {{"layout", "field_last"}, {"index", "cartesian,mdrange"}}},
+      {"fields/add3", {{"layout", "field_last,field_first"}, {"index", "tuned"}, {"fields", "8"}}},
+      {"blocked/r1w1", {{"grid", "std,blk3d"}, {"halo", "0,4"}}},
+      {"stencil/star7", {}},
+      {"stencil/hotspot", {{"layout", "separate"}}},
+  };
+  return all;
+}
+
+}  // namespace rafter

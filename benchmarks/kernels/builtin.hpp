@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rafter/harness/catalogue.hpp"
+
+namespace rafter {
+
+/// The four built-in families on every back end of this build, and their default suite.
+catalogue builtin_catalogue();
+
+}  // namespace rafter

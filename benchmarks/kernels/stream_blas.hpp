@@ -1,0 +1,42 @@
+#pragma once
+
+#include <KokkosBlas1_dot.hpp>
+#include <KokkosBlas1_scal.hpp>
+#include <KokkosBlas1_update.hpp>
+
+#include "rafter/engine/variants.hpp"
+#include "rafter/harness/catalogue.hpp"
+
+namespace rafter::stream {
+
+/// A stream kernel as one call of Kokkos Kernels: a dot product, or its inputs times `Factors`.
+template <class Target, class T, int... Factors>
+struct blas_call {
+  static constexpr traversal_kind kind = traversal_kind::loop;
+
+  static void launch(const typename Target::space& space, const operands& args) {
+    using vector = Kokkos::View<T*, Kokkos::LayoutLeft, typename Target::memory>;
+    const auto field = [&](int f) { return vector(static_cast<T*>(args.field[f]), args.points); };
+    constexpr std::array<T, sizeof...(Factors)> factor{Factors...};
+    if constexpr (factor.size() == 0) {
+      *args.sum = KokkosBlas::dot(space, field(0), field(1));
+    } else if constexpr (factor.size() == 1) {
+      KokkosBlas::scal(space, field(1), factor[0], field(0));
+    } else {
+      // A factor of 0 skips reading the output. Verification shows that, as the output starts as
+      // NaN.
+      KokkosBlas::update(space, factor[0], field(0), factor[1], field(1), T{0}, field(2));
+    }
+  }
+};
+
+template <class Target, class T, kernel K, int... Factors>
+void add_blas(catalogue& to) {
+  add_variant<Target, K, arrays<Target, T>, blas_call<Target, T, Factors...>>(
+      to.variants, {"stream", family_kind::stream, "kokkos_kernels", ""});
+  to.build.libraries["kokkos_kernels"] = std::to_string(KOKKOSKERNELS_VERSION_MAJOR) + "." +
+                                         std::to_string(KOKKOSKERNELS_VERSION_MINOR) + "." +
+                                         std::to_string(KOKKOSKERNELS_VERSION_PATCH);
+}
+
+}  // namespace rafter::stream

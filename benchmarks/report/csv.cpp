@@ -1,0 +1,90 @@
+#include "rafter/report/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "rafter/model/statistics.hpp"
+#include "rafter/model/units.hpp"
+#include "rafter/report/text.hpp"
+
+namespace rafter {
+namespace {
+
+constexpr std::array axis_columns{"impl",  "layout", "order", "index", "fields", "grid",
+                                  "block", "halo",   "pad",   "type",  "size"};
+constexpr std::array counter_columns{"bytes_per_second",
+                                     "items_per_second",
+                                     "useful_bytes",
+                                     "moved_bytes",
+                                     "flops",
+                                     "roof_bytes_per_second",
+                                     "roofline_efficiency",
+                                     "peak_efficiency",
+                                     "redundancy",
+                                     "touched_bytes_per_second",
+                                     "touched_peak_efficiency"};
+
+std::string number(double value) { return fmt::format("{}", value); }
+
+std::string quoted(std::string cell) {
+  if (cell.find_first_of("=+-@\t\r") == 0) cell.insert(0, 1, '\'');
+  if (cell.find_first_of(",\"\r\n") == std::string::npos) return cell;
+  for (size_t i = cell.find('"'); i != std::string::npos; i = cell.find('"', i + 2))
+    cell.insert(i, 1, '"');
+  return '"' + cell + '"';
+}
+
+}  // namespace
+
+std::string csv_line(const std::vector<std::string>& cells) {
+  std::vector<std::string> safe;
+  safe.reserve(cells.size());
+  for (const auto& cell : cells) safe.push_back(quoted(cell));
+  return joined(safe, ",") + '\n';
+}
+
+std::string run_csv(const run_result& run) {
+  std::vector<std::string> titles{"name", "backend", "family", "kernel"};
+  titles.insert(titles.end(), axis_columns.begin(), axis_columns.end());
+  titles.insert(titles.end(), {"shape", "storage", "seconds", "spread"});
+  titles.insert(titles.end(), counter_columns.begin(), counter_columns.end());
+  titles.insert(titles.end(), {"label", "error"});
+  auto text = csv_line(titles);
+
+  for (const auto& c : run.cases) {
+    std::vector<std::string> cells{c.name, run.platforms[c.platform].backend, c.family, c.kernel};
+    for (const auto* name : axis_columns) cells.push_back(c.axis_text(name));
+    const auto median = c.error ? repetition{} : c.median();
+    cells.insert(cells.end(),
+                 {format_shape(c.shape), c.storage, c.error ? "" : number(median.seconds),
+                  c.error ? "" : number(spread(c.times()))});
+    for (const auto* name : counter_columns) {
+      cells.push_back(median.values.contains(name) ? number(median.values.at(name)) : "");
+    }
+    auto labels = c.labels;
+    if (run.partial) labels.emplace_back("partial");
+    cells.insert(cells.end(), {joined(labels, " "), c.error.value_or("")});
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+std::string roofs_csv(const run_result& run) {
+  auto text =
+      csv_line({"backend", "device", "roof", "probe", "bytes_per_second", "flops_per_second"});
+  for (const auto& p : run.platforms) {
+    if (p.measured.bandwidth.empty()) continue;
+    for (const auto& roof : p.measured.bandwidth) {
+      text += csv_line(
+          {p.backend, p.facts.name, roof.level, roof.probe, number(roof.bytes_per_second), ""});
+    }
+    text += csv_line({p.backend, p.facts.name, "f32", "multiply-add", "",
+                      number(p.measured.f32_flops_per_second)});
+    text += csv_line({p.backend, p.facts.name, "f64", "multiply-add", "",
+                      number(p.measured.f64_flops_per_second)});
+  }
+  return text;
+}
+
+}  // namespace rafter

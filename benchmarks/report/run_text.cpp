@@ -1,0 +1,62 @@
+#include "rafter/report/run_text.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "rafter/report/case_tables.hpp"
+#include "rafter/report/lessons.hpp"
+#include "rafter/report/platform_text.hpp"
+#include "rafter/report/text.hpp"
+
+namespace rafter {
+namespace {
+
+std::string legend(const case_group& cases) {
+  static const std::map<std::string, std::string> meanings{
+      {"in_cache", "touches less than twice the last-level caches, so it does not measure memory"},
+      {"above_roof", "faster than the main-memory roof by over 5%"},
+      {"noisy", "its times spread by over 10%"},
+      {"unbound_threads", "threads may move between cores; unset OMP_PROC_BIND and OMP_PLACES"},
+      {"oversubscribed", "more threads than CPUs"},
+      {"debug_build", "built without optimisation, or with checks"}};
+  auto text = wrapped(
+      "GB/s counts the bytes that the kernel needs; moved is the modelled memory traffic over "
+      "those. "
+      "roof is the share of the limit measured beside the case; spread is the times' interquartile "
+      "range.",
+      0);
+  std::set<std::string> labels;
+  for (const auto* c : cases) labels.insert(c->labels.begin(), c->labels.end());
+  for (const auto& label : labels)
+    text += wrapped(fmt::format("{}: {}.", label, meanings.at(label)));
+  return text;
+}
+
+}  // namespace
+
+std::string run_text(const run_result& run) {
+  std::string text;
+  for (size_t p = 0; p < run.platforms.size(); ++p) {
+    case_group cases;
+    for (const auto& c : run.cases) {
+      if (c.platform == p) cases.push_back(&c);
+    }
+    text += (p == 0 ? "" : "\n") + platform_summary(run.platforms[p]);
+    if (cases.empty()) continue;
+
+    for (const auto& family : group_by(cases, [](const auto& c) { return c.family; })) {
+      text += family_tables(family, run.platforms[p]);
+    }
+    text += "\n" + legend(cases);
+    if (const auto learned = lessons(cases); !learned.empty()) text += "\nLessons\n" + learned;
+    for (const auto* c : cases) {
+      if (c->error) text += "\n" + wrapped(fmt::format("FAILED {}: {}", c->name, *c->error));
+    }
+  }
+  if (run.partial) text += "\nThe run was interrupted, so these results are partial.\n";
+  return text;
+}
+
+}  // namespace rafter

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace rafter {
+
+inline constexpr size_t page_width = 100;
+
+/// Breaks a paragraph at spaces to fit the page. Its further lines are indented by `hang`.
+std::string wrapped(const std::string& text, size_t hang = 2);
+
+std::string joined(const std::vector<std::string>& parts, const std::string& separator = ", ");
+std::string percent(double fraction);
+std::string gigabytes(double bytes_per_second);
+
+/// Columns as wide as their content.
+class text_table {
+ public:
+  enum align { left, right };
+
+  void add_column(std::string title, align side);
+  /// `remark` follows the cells, or goes below them if the page is too narrow.
+  void add_row(std::vector<std::string> cells, std::string remark = "");
+  std::string str() const;
+
+ private:
+  struct row {
+    std::vector<std::string> cells;
+    std::string remark;
+  };
+  std::vector<align> sides_;
+  std::vector<row> rows_{1};  ///< The titles are the first.
+};
+
+}  // namespace rafter

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace rafter {
+
+/// A file that is checked now, and later replaced whole or not at all. Both throw input_error.
+class output_file {
+ public:
+  explicit output_file(const std::string& name);
+
+  bool exists() const { return std::filesystem::exists(path_); }
+  void write(std::string_view content) const;
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const;
+  std::filesystem::path temporary() const;
+
+  std::string name_;
+  std::filesystem::path path_;
+  bool in_place_ = false;  ///< A device or a pipe, which must not be replaced.
+};
+
+}  // namespace rafter

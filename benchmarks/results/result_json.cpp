@@ -1,0 +1,165 @@
+#include "rafter/results/result_json.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "rafter/results/json.hpp"
+
+namespace rafter {
+namespace {
+
+void write_roofs(json_writer& json, const roofs& measured) {
+  json.key("bandwidth").array(measured.bandwidth, [&](const bandwidth_roof& roof) {
+    json.object([&] {
+      json.member("level", roof.level);
+      json.member("probe", roof.probe);
+      json.member("bytes_per_second", roof.bytes_per_second);
+    });
+  });
+  json.key("flops_per_second").object([&] {
+    json.member("f32", measured.f32_flops_per_second);
+    json.member("f64", measured.f64_flops_per_second);
+  });
+}
+
+void write_platform(json_writer& json, const platform& p) {
+  const machine& m = p.facts;
+  json.member("backend", p.backend);
+  json.member("rank", 0);
+  json.member("host", p.host);
+  json.member("device", m.name);
+  json.member("gpu", m.gpu);
+  json.member("sockets", m.sockets);
+  json.member("threads", m.gpu ? m.units * m.unit_threads : m.units);
+  if (m.gpu) json.member("multiprocessors", m.units);
+  json.member("binding", p.binding);
+  json.member("memory_bytes", m.memory_bytes);
+  json.member("line_bytes", m.line_bytes);
+  json.key("caches").array(m.caches, [&](const cache_level& cache) {
+    json.object([&] {
+      json.member("level", cache.level);
+      json.member("bytes", cache.bytes);
+      json.member("count", cache.count);
+    });
+  });
+  json.key("roofs").object([&] { write_roofs(json, p.measured); });
+  if (m.peak_bytes_per_second) json.member("peak_bytes_per_second", *m.peak_bytes_per_second);
+  json.member("labels", p.labels);
+}
+
+void write_context(json_writer& json, const run_result& run) {
+  json.member("date", run.date);
+  json.member("host_name", run.platforms.front().host);
+  json.member("executable", run.executable);
+  json.member("num_cpus", run.platforms.front().facts.units);
+  json.member("library_build_type", run.build.debug ? "debug" : "release");
+  json.member("rafter_format", "1");
+  json.member("rafter_version", run.build.version);
+  json.member("commit", run.build.commit);
+  json.member("compiler", run.build.compiler);
+  json.member("flags", run.build.flags);
+  json.member("versions", run.build.libraries);
+  json.member("partial", run.partial);
+  json.key("platforms").array(run.platforms, [&](const platform& p) {
+    json.object([&] { write_platform(json, p); });
+  });
+}
+
+class row_writer {
+ public:
+  row_writer(json_writer& json, const run_result& run, const case_result& result)
+      : json_(json), run_(run), case_(result) {}
+
+  void write() {
+    if (case_.error) {
+      json_.object([&] {
+        identify("", 0);
+        json_.member("error_occurred", true);
+        json_.member("error_message", *case_.error);
+        // Google Benchmark's readers expect a time in every row.
+        figures({}, 0);
+      });
+      return;
+    }
+    for (size_t i = 0; i < case_.repetitions.size(); ++i) {
+      json_.object([&] {
+        identify("", i);
+        figures(case_.repetitions[i], case_.batch);
+      });
+    }
+    if (case_.repetitions.size() < 2) return;
+    aggregate("mean", case_.mean());
+    aggregate("median", case_.median());
+    aggregate("stddev", case_.standard_deviation());
+  }
+
+ private:
+  void aggregate(const std::string& name, const repetition& summary) {
+    json_.object([&] {
+      identify(name, 0);
+      figures(summary, std::ssize(case_.repetitions));
+    });
+  }
+
+  void identify(const std::string& aggregate_name, size_t index) {
+    const bool single = aggregate_name.empty();
+    json_.member("name", single ? case_.name : case_.name + "_" + aggregate_name);
+    json_.member("family_index", &case_ - run_.cases.data());
+    json_.member("per_family_instance_index", 0);
+    json_.member("run_name", case_.name);
+    json_.member("run_type", single ? "iteration" : "aggregate");
+    json_.member("repetitions", case_.repetitions.size());
+    if (single) {
+      json_.member("repetition_index", index);
+    } else {
+      json_.member("aggregate_name", aggregate_name);
+      json_.member("aggregate_unit", "time");
+    }
+    json_.member("threads", 1);
+    json_.member("platform", case_.platform);
+    json_.member("backend", run_.platforms[case_.platform].backend);
+    json_.member("family", case_.family);
+    json_.member("kernel", case_.kernel);
+    for (const auto& a : case_.axes) {
+      const bool elsewhere =
+          a.name == "shape" || a.name == "backend" || case_.tuning.contains(a.name);
+      if (!elsewhere) json_.member(a.name, a.value);
+    }
+    json_.member("shape", case_.shape);
+    json_.member("shape_given", !case_.axis_text("shape").empty());
+    json_.member("storage", case_.storage);
+    json_.member("steps", case_.steps);
+    json_.member("footprint_bytes", case_.footprint_bytes);
+    json_.member("tuning", case_.tuning);
+    if (!case_.labels.empty())
+      json_.member("label", fmt::format("{}", fmt::join(case_.labels, " ")));
+  }
+
+  void figures(const repetition& r, int64_t iterations) {
+    json_.member("iterations", iterations);
+    // The waiting thread's own CPU time means nothing for a kernel, so both are wall time.
+    json_.member("real_time", r.seconds * 1e9);
+    json_.member("cpu_time", r.seconds * 1e9);
+    json_.member("time_unit", "ns");
+    for (const auto& [name, value] : r.values) json_.member(name, value);
+  }
+
+  json_writer& json_;
+  const run_result& run_;
+  const case_result& case_;
+};
+
+}  // namespace
+
+std::string to_json(const run_result& run) {
+  json_writer json;
+  json.object([&] {
+    json.key("context").object([&] { write_context(json, run); });
+    json.key("benchmarks").array(run.cases, [&](const case_result& c) {
+      row_writer(json, run, c).write();
+    });
+  });
+  return json.str();
+}
+
+}  // namespace rafter

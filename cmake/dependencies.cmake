@@ -1,0 +1,74 @@
+# Each dependency is taken as installed, else from a pinned archive.
+include(FetchContent)
+
+# Further arguments go to FetchContent_Declare.
+function(rafter_download name url sha256)
+  if(RAFTER_DOWNLOADS)
+    cmake_path(GET url FILENAME archive)
+    set(url "${RAFTER_DOWNLOADS}/${archive}")
+  endif()
+  message(STATUS "${name} is not installed: taking ${url}")
+  FetchContent_Declare(${name} URL "${url}" URL_HASH SHA256=${sha256} SYSTEM ${ARGN})
+  FetchContent_MakeAvailable(${name})
+endfunction()
+
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+if(APPLE)
+  # Homebrew keeps libomp out of the default search path.
+  execute_process(COMMAND brew --prefix libomp OUTPUT_VARIABLE libomp OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(APPEND CMAKE_PREFIX_PATH "${libomp}")
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/kokkos.cmake)
+
+find_package(benchmark 1.7.1 QUIET)
+if(NOT benchmark_FOUND)
+  set(BENCHMARK_ENABLE_TESTING OFF)
+  set(BENCHMARK_ENABLE_INSTALL OFF)
+  rafter_download(benchmark https://github.com/google/benchmark/archive/v1.9.5.tar.gz
+    9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
+endif()
+
+find_package(CLI11 2.1 QUIET)
+if(NOT CLI11_FOUND)
+  rafter_download(CLI11 https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz
+    f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
+endif()
+
+find_package(fmt 9 QUIET)
+if(NOT fmt_FOUND)
+  rafter_download(fmt https://github.com/fmtlib/fmt/archive/refs/tags/11.1.4.tar.gz
+    ac366b7b4c2e9f0dde63a59b3feb5ee59b67974b14ee5dc9ea8ad78aa2c1ee1e)
+endif()
+
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h)
+if(NOT RAPIDJSON_INCLUDE_DIR)
+  # The last release, 1.1.0, does not compile with GCC 14. Only the headers are wanted.
+  rafter_download(rapidjson
+    https://github.com/Tencent/rapidjson/archive/06d58b9e848c650114556a23294d0b6440078c61.tar.gz
+    30d28bbe0bfff9d8dc5d3cf62799b6ee550499cc1520e44bdece81e002480d19 SOURCE_SUBDIR include)
+  FetchContent_GetProperties(rapidjson)
+  set(RAPIDJSON_INCLUDE_DIR "${rapidjson_SOURCE_DIR}/include")
+endif()
+add_library(rafter_rapidjson INTERFACE IMPORTED)
+target_include_directories(rafter_rapidjson INTERFACE "${RAPIDJSON_INCLUDE_DIR}")
+
+find_path(HWLOC_INCLUDE_DIR hwloc.h)
+find_library(HWLOC_LIBRARY hwloc)
+if(NOT HWLOC_INCLUDE_DIR OR NOT HWLOC_LIBRARY)
+  message(FATAL_ERROR "hwloc 2 is missing: install libhwloc-dev or hwloc-devel, load its module, "
+    "or add its prefix to CMAKE_PREFIX_PATH")
+endif()
+add_library(rafter_hwloc INTERFACE IMPORTED)
+target_include_directories(rafter_hwloc INTERFACE "${HWLOC_INCLUDE_DIR}")
+target_link_libraries(rafter_hwloc INTERFACE "${HWLOC_LIBRARY}")
+
+if(RAFTER_TESTS)
+  find_package(GTest 1.12 QUIET CONFIG)
+  if(NOT TARGET GTest::gmock)
+    set(INSTALL_GTEST OFF)
+    rafter_download(googletest
+      https://github.com/google/googletest/releases/download/v1.15.2/googletest-1.15.2.tar.gz
+      7b42b4d6ed48810c5362c265a17faebe90dc2373c885e5216439d37927f02926)
+  endif()
+endif()

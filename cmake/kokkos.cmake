@@ -1,0 +1,44 @@
+# Kokkos and Kokkos Kernels: installed, else Debian's packages, else the pinned releases.
+find_package(Kokkos 4.7 QUIET CONFIG)
+
+if(NOT Kokkos_FOUND AND NOT RAFTER_DEVICE AND NOT RAFTER_DOWNLOADS AND EXISTS /etc/debian_version)
+  set(debian_kokkos "${PROJECT_BINARY_DIR}/debian-kokkos")
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/debian-kokkos" "${debian_kokkos}"
+    RESULT_VARIABLE failed)
+  if(NOT failed)
+    find_package(Kokkos 4.7 REQUIRED CONFIG PATHS "${debian_kokkos}/usr" NO_DEFAULT_PATH)
+  endif()
+endif()
+
+if(Kokkos_FOUND)
+  # Only a Kokkos Kernels built on this Kokkos will do, so none is downloaded for it.
+  find_package(KokkosKernels QUIET CONFIG HINTS "${Kokkos_DIR}/../KokkosKernels")
+  if(RAFTER_DEVICE AND NOT RAFTER_DEVICE IN_LIST Kokkos_DEVICES)
+    message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has no ${RAFTER_DEVICE} back end. Delete the "
+      "build folder, then set Kokkos_ROOT to one that has, or pass "
+      "-DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON to build the pinned release.")
+  endif()
+else()
+  set(Kokkos_ENABLE_OPENMP ON CACHE BOOL "")
+  if(RAFTER_DEVICE)
+    set(Kokkos_ENABLE_${RAFTER_DEVICE} ON CACHE BOOL "")
+  endif()
+  if(RAFTER_GPU_ARCH)
+    set(Kokkos_ARCH_${RAFTER_GPU_ARCH} ON CACHE BOOL "")
+  endif()
+  rafter_download(Kokkos
+    https://github.com/kokkos/kokkos/releases/download/5.2.2/kokkos-5.2.2.tar.gz
+    d6557aaef39302282a15f9c770433d1fcdf4e961dfd6d9ed726b9d0d0f546b9f)
+
+  # Without pre-built instantiations, only the three calls that rafter makes are compiled.
+  set(KokkosKernels_ADD_DEFAULT_ETI OFF CACHE BOOL "")
+  set(KokkosKernels_ENABLE_ALL_COMPONENTS OFF CACHE BOOL "")
+  set(KokkosKernels_ENABLE_COMPONENT_BLAS ON CACHE BOOL "")
+  rafter_download(KokkosKernels
+    https://github.com/kokkos/kokkos-kernels/releases/download/5.2.2/kokkos-kernels-5.2.2.tar.gz
+    4b95ac27319714a393b9a9ddf3a77fb7ffe751fe215a02084dd781856814d55f)
+endif()
+
+if(NOT TARGET Kokkos::kokkoskernels)
+  message(STATUS "Kokkos Kernels is not installed: stream has no kokkos_kernels cases")
+endif()

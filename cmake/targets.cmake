@@ -1,0 +1,52 @@
+# Compiler settings, and the rule that makes each folder a target.
+add_library(rafter_warnings INTERFACE)
+target_compile_options(rafter_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+endif()
+
+if(RAFTER_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK=)
+endif()
+
+# What code that holds kernels is compiled with.
+set(rafter_kernel_flags -ffp-contract=fast)
+if(RAFTER_CPU_ARCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND rafter_kernel_flags -march=${RAFTER_CPU_ARCH})
+elseif(RAFTER_CPU_ARCH AND NOT APPLE)
+  list(APPEND rafter_kernel_flags -mcpu=${RAFTER_CPU_ARCH})
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC leaves a loop scalar once it needs over ten overlap checks, which would slow the baselines.
+  list(APPEND rafter_kernel_flags --param=vect-max-version-for-alias-checks=64 -Wno-psabi)
+endif()
+if((RAFTER_DEVICE STREQUAL CUDA OR CUDA IN_LIST Kokkos_DEVICES) AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # nvcc only warns of a host call in device code, and then empties the kernel.
+  list(APPEND rafter_kernel_flags --expt-relaxed-constexpr "SHELL:-Werror all-warnings")
+endif()
+
+# Makes the current folder the library rafter::NAME, included as "rafter/NAME/...". Each folder has
+# an include root of its own, so an include of a folder that the target does not link fails.
+function(rafter_folder name)
+  set(root "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${root}/rafter")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/rafter/${name}" SYMBOLIC)
+  if(ARGN)
+    add_library(rafter_${name} STATIC ${ARGN})
+    target_include_directories(rafter_${name} PUBLIC "${root}")
+    target_link_libraries(rafter_${name} PRIVATE rafter_warnings)
+  else()
+    add_library(rafter_${name} INTERFACE)
+    target_include_directories(rafter_${name} INTERFACE "${root}")
+  endif()
+  add_library(rafter::${name} ALIAS rafter_${name})
+endfunction()
+
+# For a folder without kernels, where the time to build matters more than the time to run.
+function(rafter_plain_folder name)
+  rafter_folder(${name} ${ARGN})
+  target_compile_options(rafter_${name} PRIVATE -O1)
+  set_target_properties(rafter_${name} PROPERTIES UNITY_BUILD ${RAFTER_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()

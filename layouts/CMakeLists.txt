@@ -1,0 +1,2 @@
+rafter_folder(layouts)
+target_link_libraries(rafter_layouts INTERFACE Kokkos::kokkos)

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rafter/model/integers.hpp"
+#include "rafter/model/kernel_info.hpp"
+#include "rafter/model/overlap.hpp"
+
+namespace rafter {
+
+/// How a traversal walks memory, which decides its parameters and its traffic.
+enum class traversal_kind {
+  loop,        ///< A Kokkos or library loop with ordinary stores.
+  streamed,    ///< The tuned pointwise traversal.
+  overlapped,  ///< Pointwise over overlapping blocks.
+  blocked,     ///< A stencil in spatial blocks.
+  temporal,    ///< A stencil, several steps a pass.
+};
+
+/// V x I x J of the classic spectral element, which `cartesian_static` knows at compile time.
+inline constexpr std::array<int64_t, 3> classic_element{63, 4, 4};
+
+using tuning_values = std::map<std::string, int64_t, std::less<>>;
+
+/// Everything about one case that decides its work. Holds no data.
+struct problem {
+  kernel_info kernel;
+  std::vector<reach> reaches;  ///< For each field that is read.
+  int element_bytes = 8;
+  std::vector<int64_t> shape;
+  bool left = true;  ///< Whether the first extent is the fastest in memory.
+
+  /// Fields in the layout. A stencil keeps all its fields there; a pointwise kernel keeps those
+  /// that it reads, perhaps among unread ones, and writes its outputs to arrays of their own.
+  int stored_fields = 1;
+  int64_t run = 1;  ///< Points of one stored field that lie side by side.
+  int64_t pad = 0;  ///< Elements from a 256-byte boundary to each array.
+  overlap blocks;   ///< For traversal_kind::overlapped.
+
+  traversal_kind traversal = traversal_kind::loop;
+  tuning_values tuning;
+
+  bool stencil() const { return kernel.rank > 0; }
+  int64_t points() const;
+  /// Whether every field is one run.
+  bool contiguous() const { return run >= points() || stored_fields == 1; }
+  /// A stencil's extents in memory order.
+  std::array<int64_t, 3> grid() const;
+  /// The bytes of the fields that the kernel uses.
+  int64_t footprint_bytes() const;
+  int64_t allocated_bytes() const;
+  /// A parameter's value, or `absent` if the traversal has no such parameter on this machine.
+  int64_t tuned(std::string_view name, int64_t absent = 0) const;
+  /// What the storage physically is: "SoA", "AoS" or "AoSoA 16".
+  std::string storage() const;
+};
+
+/// Throws input_error past 2^56, which leaves later sums and products room.
+int64_t checked_product(const std::vector<int64_t>& factors);
+
+}  // namespace rafter

@@ -1,0 +1,130 @@
+#include "rafter/model/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rafter/model/error.hpp"
+#include "rafter/model/units.hpp"
+#include "rafter/model/work.hpp"
+
+namespace rafter {
+namespace {
+
+constexpr int64_t unbounded = int64_t{1} << 40;
+
+int64_t per_thread(const cache_level& cache, const machine& m) { return cache.bytes / m.units; }
+
+/// The fewest equal pieces of `extent` that are at most `limit` long.
+int64_t even_piece(int64_t extent, int64_t limit) {
+  return ceil_div(extent, ceil_div(extent, std::max<int64_t>(1, limit)));
+}
+
+/// A line that two blocks share cannot be streamed, so short rows pay only if none is shared.
+bool rows_suit_streaming(const problem& p, const machine& m) {
+  const auto whole_lines = [&](int64_t count) {
+    return count * p.element_bytes % m.line_bytes == 0;
+  };
+  const bool aligned = p.blocks.halo == 0 && whole_lines(p.pad) && whole_lines(p.blocks.block) &&
+                       (p.shape.size() == 1 || whole_lines(p.shape[0]));
+  return aligned || (p.blocks.block - 4 * p.blocks.halo) * p.element_bytes >= 8L * m.line_bytes;
+}
+
+/// Tiles whose live planes fill half of a thread's private cache. Whole rows are preferred, since
+/// they make a tile's part of a plane one stream.
+void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& list) {
+  int64_t planes = p.kernel.outputs;
+  for (const auto& r : p.reaches) planes += r.span(2) + 1;
+  if (!p.contiguous()) planes = p.kernel.fields() * (2L * p.kernel.radius + 1);
+  const int64_t points = per_thread(m.private_cache(), m) / 2 / planes / p.element_bytes;
+
+  const auto grid = p.grid();
+  const int64_t least_rows = std::min<int64_t>(grid[1], 8L * p.kernel.radius);
+  const int64_t block_x = even_piece(grid[0], points / least_rows);
+  list.push_back({"block_x", block_x, 1, unbounded});
+  if (p.kernel.rank == 3) {
+    list.push_back({"block_y", even_piece(grid[1], points / block_x), 1, unbounded});
+  }
+}
+
+/// Strips whose rings of rows fill half of a thread's private cache.
+void add_cpu_strips(const problem& p, const machine& m, int64_t depth,
+                    std::vector<parameter>& list) {
+  const int64_t radius = p.kernel.radius;
+  const int64_t rows = p.kernel.outputs * (depth + 1) * (2 * radius + 2) +
+                       (p.kernel.inputs - p.kernel.outputs) * ((depth + 1) * radius + 2);
+  const int64_t width = per_thread(m.private_cache(), m) / 2 / rows / p.element_bytes;
+  list.push_back({"block_x", even_piece(p.grid()[0], width), 1, 64 * KiB});
+}
+
+std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_t depth) {
+  const bool cached = p.footprint_bytes() <= m.last_level_bytes();
+  std::vector<parameter> list;
+
+  // Lines in flight should not displace more than a quarter of the first-level cache.
+  const int64_t ahead = per_thread(m.caches.front(), m) / 4 / p.kernel.reads();
+  if (p.traversal == traversal_kind::temporal) {
+    list.push_back({"prefetch", 1, 0, 1});
+  } else {
+    list.push_back({"prefetch", cached ? 0 : round_up(ahead, m.line_bytes), 0, MiB});
+  }
+
+  if (m.streaming_stores && p.kernel.outputs > 0 && (!p.stencil() || p.contiguous())) {
+    const bool suits = p.traversal != traversal_kind::overlapped || rows_suit_streaming(p, m);
+    list.push_back({"stream", !cached && suits ? 1 : 0, 0, 1});
+  }
+
+  if (p.traversal == traversal_kind::streamed) {
+    // Waking the threads takes longer than a sweep over their private caches, and would hide them.
+    const bool brief = p.footprint_bytes() <= m.private_cache().bytes;
+    const int64_t sweeps = brief ? ceil_div(16 * MiB * m.units, p.footprint_bytes()) : 1;
+    list.push_back({"sweeps", std::min<int64_t>(sweeps, 4096), 1, MiB});
+  }
+  if (p.traversal == traversal_kind::blocked) add_cpu_tiles(p, m, list);
+  if (p.traversal == traversal_kind::temporal) add_cpu_strips(p, m, depth, list);
+  return list;
+}
+
+std::vector<parameter> gpu_parameters(const problem& p, const machine& m, int64_t depth) {
+  const int64_t most = std::min(m.max_team, p.stencil() ? max_stencil_team : max_pointwise_team);
+  const int64_t team = std::min<int64_t>(256, most);
+  // A temporal strip must be wider than its halos.
+  const int64_t least =
+      p.traversal == traversal_kind::temporal ? 2 * depth * p.kernel.radius + 1 : 1;
+  std::vector<parameter> list{{"team", team, std::min(least, most), most}};
+  if (p.kernel.sum) {
+    list.push_back({"teams_per_unit", std::max<int64_t>(1, m.unit_threads / team), 1, 1024});
+  }
+  if (p.traversal == traversal_kind::streamed) list.push_back({"sweeps", 1, 1, MiB});
+  if (p.traversal == traversal_kind::blocked) {
+    if (p.kernel.rank == 3) list.push_back({"block_y", std::min<int64_t>(8, most), 1, most});
+    list.push_back({"march", 16, 1, unbounded});
+  }
+  if (p.traversal == traversal_kind::temporal) list.push_back({"march", 256, 1, unbounded});
+  return list;
+}
+
+}  // namespace
+
+std::vector<parameter> parameters(const problem& p, const machine& m) {
+  if (p.traversal == traversal_kind::loop) return {};
+  const int64_t depth = std::min(p.kernel.steps, max_depth);
+  auto list = m.gpu ? gpu_parameters(p, m, depth) : cpu_parameters(p, m, depth);
+  if (p.traversal == traversal_kind::temporal) list.push_back({"depth", depth, 1, depth});
+  return list;
+}
+
+tuning_values tune(const problem& p, const machine& m, const tuning_values& chosen) {
+  tuning_values values;
+  for (const auto& [name, standard, least, most] : parameters(p, m)) {
+    const auto found = chosen.find(name);
+    const int64_t value = found == chosen.end() ? standard : found->second;
+    if (value < least || value > most) {
+      throw input_error(fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
+    }
+    values[name] = value;
+  }
+  return values;
+}
+
+}  // namespace rafter

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rafter/model/machine.hpp"
+#include "rafter/model/problem.hpp"
+
+namespace rafter {
+
+/// A traversal's setting that can change between launches, without reallocating.
+struct parameter {
+  std::string name;
+  int64_t value;  ///< The default.
+  int64_t least;
+  int64_t most;
+};
+
+/// The parameters of a problem's traversal, with defaults derived from the machine's caches and
+/// limits. Only those that change the launch on that machine are listed.
+std::vector<parameter> parameters(const problem& p, const machine& m);
+
+/// The defaults, overridden by those of `chosen` that the traversal has.
+/// Throws input_error for a value out of range.
+tuning_values tune(const problem& p, const machine& m, const tuning_values& chosen = {});
+
+/// The most steps that a temporal traversal takes in one pass.
+inline constexpr int max_depth = 8;
+
+/// The largest GPU teams. Stencils need many registers, which a bound on the team allows.
+inline constexpr int max_pointwise_team = 1024;
+inline constexpr int max_stencil_team = 256;
+
+/// Into how many slabs CPU threads cut a stencil's planes. Neighbouring threads share a slab, tile
+/// by tile, when slabs of their own would be mostly halo.
+constexpr int64_t stencil_slabs(int64_t planes, int64_t halo, int64_t threads) {
+  int64_t slabs = threads;
+  while (slabs > 1 && (threads % slabs != 0 || planes / slabs < 32 * halo)) --slabs;
+  return slabs;
+}
+
+}  // namespace rafter

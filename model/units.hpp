@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rafter/model/integers.hpp"
+
+namespace rafter {
+
+inline constexpr int64_t KiB = 1024;
+inline constexpr int64_t MiB = 1024 * KiB;
+inline constexpr int64_t GiB = 1024 * MiB;
+
+// The parsers throw input_error. `what` names the option in its message.
+
+int64_t parse_integer(std::string_view text, std::string_view what, int64_t least, int64_t most);
+/// A number of GB/s, in bytes a second.
+double parse_bandwidth(std::string_view text, std::string_view what);
+/// "256MiB" or "1.5 gb", in bytes.
+int64_t parse_size(std::string_view text);
+/// One size, or "16KiB..1GiB", which doubles from the first size up to the second.
+std::vector<int64_t> parse_size_range(std::string_view text);
+/// "63x4x4x5400"
+std::vector<int64_t> parse_shape(std::string_view text);
+
+std::string lower_case(std::string_view text);
+/// The parts between separators, without the spaces around them.
+std::vector<std::string> split(std::string_view text, std::string_view separator);
+
+/// The shortest text that parse_size reads back exactly.
+std::string format_size(int64_t bytes);
+/// Three digits and a binary unit.
+std::string format_bytes(double bytes);
+std::string format_shape(const std::vector<int64_t>& shape);
+std::string format_seconds(double seconds);
+/// At least three significant digits, and never an exponent.
+std::string format_number(double value);
+
+}  // namespace rafter

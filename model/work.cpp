@@ -1,0 +1,38 @@
+#include "rafter/model/work.hpp"
+
+#include <algorithm>
+
+#include "rafter/model/traffic.hpp"
+
+namespace rafter {
+
+int64_t passes(const problem& p) { return ceil_div(p.kernel.steps, p.tuned("depth", 1)); }
+
+bool in_cache(const problem& p, const machine& m) {
+  return p.footprint_bytes() < 2 * m.last_level_bytes();
+}
+
+work count_work(const problem& p, const machine& m) {
+  const auto& kernel = p.kernel;
+  const double points = p.points();
+  const double visits =
+      p.traversal == traversal_kind::overlapped ? touched_points(p.shape, p.blocks) : points;
+  const double point_bytes = 1.0 * (kernel.reads() + kernel.writes()) * p.element_bytes * passes(p);
+
+  double computed = points;
+  if (p.stencil() && kernel.edge == edge_rule::keep) {
+    computed = 1;
+    for (const auto extent : p.shape) computed *= std::max<int64_t>(0, extent - 2L * kernel.radius);
+  }
+  return {.items = points * kernel.steps,
+          .useful_bytes = points * point_bytes,
+          .touched_bytes = visits * point_bytes,
+          .moved_bytes = points * moved_bytes_per_point(p, m) * passes(p),
+          .flops = computed * kernel.flops * kernel.steps};
+}
+
+double roofline_seconds(const work& w, double bytes_per_second, double flops_per_second) {
+  return std::max(w.useful_bytes / bytes_per_second, w.flops / flops_per_second);
+}
+
+}  // namespace rafter

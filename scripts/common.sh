@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Sourced by the other scripts.
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 2
+}
+
+# Takes `--preset P` out of the arguments: sets `preset`, and leaves the others in `rest`.
+take_preset() {
+  preset=openmp
+  rest=()
+  while (($#)); do
+    case $1 in
+      --preset)
+        (($# > 1)) || fail "--preset needs a name: openmp, debug, cuda or hip"
+        preset=$2
+        shift
+        ;;
+      --preset=*) preset=${1#*=} ;;
+      *) rest+=("$1") ;;
+    esac
+    shift
+  done
+  grep -qsF "\"name\": \"$preset\"" "$top"/CMake*Presets.json ||
+    fail "unknown preset '$preset': choose openmp, debug, cuda or hip"
+}
+
+# Installs those of the named Debian packages that are absent. Returns 1 if it cannot.
+apt_install() {
+  local package absent=() as_root=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      absent+=("$package")
+  done
+  ((${#absent[@]})) || return 0
+  if ((EUID != 0)); then
+    sudo -n true 2>/dev/null || {
+      echo "Without root, cannot run: apt-get install ${absent[*]}" >&2
+      return 1
+    }
+    as_root=(sudo)
+  fi
+  echo "Installing ${absent[*]}" >&2
+  "${as_root[@]}" apt-get -qq update &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get -qq install --no-install-recommends "${absent[@]}" >/dev/null
+}
+
+# One compiler a core, up to 16: login nodes are shared.
+build_jobs() {
+  local cores
+  cores=$(getconf _NPROCESSORS_ONLN)
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? cores : 16))}"
+}
