@@ -28,6 +28,7 @@ struct machine {
   int64_t memory_bytes = 0;         ///< What a run may allocate.
   bool write_allocate = false;      ///< An ordinary store first reads its line.
   bool streaming_stores = false;    ///< The build has stores that do not.
+  bool prefetches = false;          ///< A GPU can fetch into its cache without a register.
   int max_team = 1;                 ///< GPU threads in the largest team.
   int unit_threads = 1;             ///< GPU threads resident on one multiprocessor.
   std::optional<double> peak_bytes_per_second;

@@ -86,21 +86,27 @@ std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_
 }
 
 std::vector<parameter> gpu_parameters(const problem& p, const machine& m, int64_t depth) {
+  const bool temporal = p.traversal == traversal_kind::temporal;
   const int64_t most = std::min(m.max_team, p.stencil() ? max_stencil_team : max_pointwise_team);
-  const int64_t team = std::min<int64_t>(256, most);
-  // A temporal strip must be wider than its halos.
-  const int64_t least =
-      p.traversal == traversal_kind::temporal ? 2 * depth * p.kernel.radius + 1 : 1;
-  std::vector<parameter> list{{"team", team, std::min(least, most), most}};
+  // A sum ends sooner with fewer, larger teams to combine. A temporal team waits at every row, so
+  // several small ones share a multiprocessor better, but each must be wider than its halos.
+  const int64_t least = std::min(temporal ? 2 * depth * p.kernel.radius + 1 : 1, most);
+  const int64_t team = p.kernel.sum ? most : std::min<int64_t>(temporal ? 128 : 256, most);
+  std::vector<parameter> list{{"team", team, least, most}};
+
   if (p.kernel.sum) {
     list.push_back({"teams_per_unit", std::max<int64_t>(1, m.unit_threads / team), 1, 1024});
   }
   if (p.traversal == traversal_kind::streamed) list.push_back({"sweeps", 1, 1, MiB});
-  if (p.traversal == traversal_kind::blocked) {
-    if (p.kernel.rank == 3) list.push_back({"block_y", std::min<int64_t>(8, most), 1, most});
-    list.push_back({"march", 16, 1, unbounded});
-  }
-  if (p.traversal == traversal_kind::temporal) list.push_back({"march", 256, 1, unbounded});
+  if (!p.stencil()) return list;
+
+  // A march is long beside the halo that it must first load. Below rank 3 that halo is still
+  // cached.
+  const int64_t halo = 2L * p.kernel.radius * (temporal ? depth : 1);
+  list.push_back({"march", halo * (temporal || p.kernel.rank == 3 ? 16 : 4), 1, MiB});
+  if (p.kernel.rank == 3) list.push_back({"block_y", std::min<int64_t>(8, most), 1, most});
+  // Several fields put enough loads in flight by themselves.
+  if (m.prefetches) list.push_back({"prefetch", temporal || p.kernel.reads() == 1 ? 4 : 0, 0, 64});
   return list;
 }
 

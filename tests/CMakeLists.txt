@@ -1,0 +1,44 @@
+function(rafter_test_program name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE rafter::kernels GTest::gmock rafter_warnings)
+endfunction()
+
+# A kernel defined outside the library, as a user's is.
+add_executable(outside outside/main.cpp)
+target_link_libraries(outside PRIVATE rafter::cli rafter::engine rafter_warnings)
+
+# Tests that never start Kokkos in their own process.
+rafter_test_program(plain_tests
+  cli/commands_test.cpp cli/program_test.cpp
+  harness/limits_test.cpp harness/plan_test.cpp harness/selection_test.cpp
+  model/overlap_test.cpp model/statistics_test.cpp model/traffic_test.cpp model/units_test.cpp
+  model/work_test.cpp
+  report/report_test.cpp
+  results/files_test.cpp)
+target_link_libraries(plain_tests PRIVATE rafter::cli rafter::report GTest::gtest_main rafter_rapidjson)
+target_compile_options(plain_tests PRIVATE -O0)
+target_compile_definitions(plain_tests PRIVATE
+  "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\"")
+set_target_properties(plain_tests PROPERTIES UNITY_BUILD ${RAFTER_UNITY} UNITY_BUILD_BATCH_SIZE 6)
+add_dependencies(plain_tests rafter outside)
+
+rafter_test_program(kokkos_tests
+  engine/main.cpp engine/builtin_test.cpp engine/interface_test.cpp engine/teams_test.cpp
+  engine/verifier_test.cpp layouts/layouts_test.cpp)
+target_link_libraries(kokkos_tests PRIVATE rafter::engine)
+target_compile_options(kokkos_tests PRIVATE -O1)
+
+add_test(NAME plain COMMAND plain_tests --gtest_filter=-Program.*)
+foreach(threads 1 2 3)
+  add_test(NAME kernels_on_${threads}_threads COMMAND kokkos_tests --gtest_filter=-Large.*)
+  # Spinning threads would starve each other where there are fewer cores.
+  set_tests_properties(kernels_on_${threads}_threads PROPERTIES
+    ENVIRONMENT "OMP_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
+endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME program COMMAND plain_tests --gtest_filter=Program.*)
+endif()
+if(NOT CMAKE_CROSSCOMPILING AND NOT RAFTER_SANITIZE)
+  add_test(NAME large_arrays COMMAND kokkos_tests --gtest_filter=Large.*)
+endif()

@@ -15,6 +15,15 @@
 #define RAFTER_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// How far a GPU compiler unrolls a long loop, which trades moves against registers.
+#ifdef RAFTER_DEVICE_PASS
+#define RAFTER_ROLLED _Pragma("unroll 1")
+#define RAFTER_TWICE _Pragma("unroll 2")
+#else
+#define RAFTER_ROLLED
+#define RAFTER_TWICE
+#endif
+
 #if defined(_OPENMP) && !defined(RAFTER_DEVICE_PASS) && !defined(__clang__)
 #define RAFTER_SIMD _Pragma("omp simd")
 #else

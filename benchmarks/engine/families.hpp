@@ -26,6 +26,29 @@ inline constexpr bool every_order = false;
 inline constexpr bool every_order = true;
 #endif
 
+/// Elements between a field's points, in a layout that is SoA or AoS.
+template <kernel K, layout Layout>
+inline constexpr int point_stride =
+    Layout::name == (detail::is_left<typename Layout::order> ? "field_first" : "field_last")
+        ? field_count<K>
+        : 1;
+
+template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
+          bool Left = detail::is_left<typename Layout::order>>
+using blocked_stencil =
+    std::conditional_t<Target::teams, team_stencil<typename Target::space, K, T, Left>,
+                       cpu_stencil<typename Target::space, K, T, Left, point_stride<K, Layout>>>;
+
+template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
+          bool Left = detail::is_left<typename Layout::order>>
+using temporal_stencil =
+    std::conditional_t<Target::teams, team_temporal<typename Target::space, K, T, Left>,
+                       cpu_temporal<typename Target::space, K, T, Left, point_stride<K, Layout>>>;
+
+template <kernel K>
+inline constexpr bool suits_temporal =
+    K::info.steps > 1 && K::info.rank == 2 && K::info.updated == 0 && !keeps_edges<K>;
+
 /// On plain arrays: `plain` and `tuned`.
 template <kernel K, class T, class Target = device_target>
 void add_stream(catalogue& to, std::string_view family) {
@@ -84,22 +107,15 @@ void add_field_layouts(catalogue& to, std::string_view family) {
 
 template <class Target, kernel K, layout Layout>
 void add_stencil_impls(catalogue& to, std::string_view family, std::string_view layout_name) {
-  using space = typename Target::space;
-  using T = typename Layout::value_type;
-  constexpr bool left = is_left<typename Layout::order>;
-  constexpr bool interleaved = Layout::name == (left ? "field_first" : "field_last");
-  constexpr int stride = interleaved ? field_count<K> : 1;
   const auto name = [&](const char* impl) {
     return variant_name{family, family_kind::stencil, impl, layout_name};
   };
-  using blocked = std::conditional_t<Target::teams, team_stencil<space, K, T, left>,
-                                     cpu_stencil<space, K, T, left, stride>>;
-  using temporal = std::conditional_t<Target::teams, team_temporal<space, K, T, left>,
-                                      cpu_temporal<space, K, T, left, stride>>;
-  add_variant<Target, K, Layout, stencil_mdrange<space, K, Layout>>(to.variants, name("mdrange"));
-  add_variant<Target, K, Layout, blocked>(to.variants, name("blocked"));
-  if constexpr (K::info.steps > 1 && K::info.rank == 2 && K::info.updated == 0 && !keeps_edges<K>) {
-    add_variant<Target, K, Layout, temporal>(to.variants, name("temporal"));
+  add_variant<Target, K, Layout, stencil_mdrange<typename Target::space, K, Layout>>(
+      to.variants, name("mdrange"));
+  add_variant<Target, K, Layout, blocked_stencil<Target, K, Layout>>(to.variants, name("blocked"));
+  if constexpr (suits_temporal<K>) {
+    add_variant<Target, K, Layout, temporal_stencil<Target, K, Layout>>(to.variants,
+                                                                        name("temporal"));
   }
 }
 

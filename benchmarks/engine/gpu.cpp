@@ -62,7 +62,9 @@ machine describe_gpu() {
   m.unit_threads = device.maxThreadsPerMultiProcessor;
 
   double transfers_per_clock = 2;
-#ifdef KOKKOS_ENABLE_HIP
+#ifdef KOKKOS_ENABLE_CUDA
+  m.prefetches = true;
+#else
   // The MI300 family reports a quarter of its HBM3's data rate, and not its 256 MiB last level.
   const std::string_view architecture = device.gcnArchName;
   if (architecture.starts_with("gfx94") || architecture.starts_with("gfx95")) {

@@ -33,7 +33,7 @@ double reference_value(const neighbours& at, int field) {
   } else {
     reference_point<K> p{at.fields, at.index, at.stride[0], at.stride[1], at.stride[2], {}, 0};
     K::apply(p);
-    return (field < field_count<K> ? p.field[field] : p.sum).lane(0);
+    return (field == field_count<K> ? p.sum : p.field[field]).lane(0);
   }
 }
 
@@ -43,7 +43,7 @@ template <kernel K>
 void evaluate_reference(neighbours at, int64_t count, double* const* results) {
   const int64_t first = at.index;
   for (int f = input_count<K>; f < field_count<K> + (has_sum<K> ? 1 : 0); ++f) {
-    for (at.index = first; at.index < first + count; ++at.index) {
+    for (at.index = first; at.index != first + count; ++at.index) {
       results[f][at.index] = detail::reference_value<K>(at, f);
     }
   }

@@ -20,13 +20,16 @@ const case_result& fastest(const case_group& cases) {
                             [](const auto* a, const auto* b) { return rate(*a) < rate(*b); });
 }
 
-/// Cases run one after another, so a gap counts only if it remains beside the roof of each moment.
-bool level(const case_result& best, const case_result& other) {
-  const double noise = 1 + std::max({0.03, spread(best.times()), spread(other.times())});
-  const double gap = rate(best) / rate(other);
+/// How many times as long `other` takes. Cases run one after another on a machine that may drift,
+/// so only as much of the gap counts as remains beside the roof of each moment.
+double cost(const case_result& best, const case_result& other) {
   const double drift =
       figure(best, "roof_bytes_per_second") / figure(other, "roof_bytes_per_second");
-  return gap < noise || gap / drift < noise;
+  return rate(best) / rate(other) / std::max(1.0, drift);
+}
+
+bool level(const case_result& best, const case_result& other) {
+  return cost(best, other) < 1 + std::max({0.03, spread(best.times()), spread(other.times())});
 }
 
 /// What each other choice on `axes` costs, when it is at its own best on the remaining axes.
@@ -37,7 +40,7 @@ std::string costs(const case_group& cases, const case_result& best,
     if (values_on(*same.front(), axes) != values_on(best, axes)) rivals.push_back(&fastest(same));
   }
   std::sort(rivals.begin(), rivals.end(),
-            [](const auto* a, const auto* b) { return rate(*a) > rate(*b); });
+            [&](const auto* a, const auto* b) { return cost(best, *a) < cost(best, *b); });
 
   std::vector<std::string> ties;
   std::vector<std::string> slower;
@@ -46,7 +49,7 @@ std::string costs(const case_group& cases, const case_result& best,
     words.reserve(axes.size());
     for (const auto& name : axes) words.push_back(phrase(*rival, name));
     const auto name = joined(words, " in ");
-    const double gap = rate(best) / rate(*rival);
+    const double gap = cost(best, *rival);
     if (level(best, *rival)) {
       ties.push_back(name);
     } else {

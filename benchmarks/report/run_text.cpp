@@ -50,7 +50,8 @@ std::string run_text(const run_result& run) {
       text += family_tables(family, run.platforms[p]);
     }
     text += "\n" + legend(cases);
-    if (const auto learned = lessons(cases); !learned.empty()) text += "\nLessons\n" + learned;
+    if (const auto learned = lessons(cases); !learned.empty())
+      text += "\nLessons (costs leave out what a drifting roof explains)\n" + learned;
     for (const auto* c : cases) {
       if (c->error) text += "\n" + wrapped(fmt::format("FAILED {}: {}", c->name, *c->error));
     }

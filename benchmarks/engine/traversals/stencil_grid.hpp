@@ -31,8 +31,9 @@ struct stencil_grid {
     return ((z * ny + y) * nx + x) * stride;
   }
   RAFTER_INLINE bool inner_x(int64_t x) const { return x >= radius && x < nx - radius; }
+  RAFTER_INLINE bool inner_y(int64_t y) const { return y >= row_radius && y < ny - row_radius; }
   RAFTER_INLINE bool inner_row(int64_t y, int64_t z) const {
-    return y >= row_radius && y < ny - row_radius && z >= radius && z < nz - radius;
+    return inner_y(y) && z >= radius && z < nz - radius;
   }
 
   struct clamped_source {

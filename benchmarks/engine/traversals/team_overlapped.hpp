@@ -11,35 +11,48 @@ namespace rafter {
 template <class Space, kernel K, class T>
 struct team_overlapped {
   static constexpr traversal_kind kind = traversal_kind::overlapped;
-  static constexpr int blocks_per_tile = groups_per_thread<K, T, 1>;
+  static constexpr int blocks_per_thread = groups_per_thread<K, T, 1>;
 
   field_pointers<K, T> fields;
   overlapped_grid grid;
-  int64_t pieces;  ///< Teams that share the lanes of a block.
-  int64_t across;  ///< Tiles along a row.
+  radix lanes_x, lanes_y;
+  radix across;  ///< Groups of blocks along a row.
+  radix down;
 
   static void launch(const Space& space, const operands& args) {
     const overlapped_grid g(args.task);
     const int team = static_cast<int>(args.task.tuned("team"));
-    const team_overlapped body{field_pointers<K, T>(args), g, ceil_div(g.x.block * g.y.block, team),
-                               ceil_div(g.blocks_x, blocks_per_tile)};
-    launch_teams<has_sum<K>, max_pointwise_team>(
-        space, args, team, body.pieces * body.across * g.blocks_y * g.layers, body);
+    const team_overlapped body{field_pointers<K, T>(args),
+                               g,
+                               radix(g.x.block),
+                               radix(g.y.block),
+                               radix(ceil_div(g.blocks_x, blocks_per_thread)),
+                               radix(g.blocks_y)};
+    const int64_t threads =
+        checked_product({g.x.block, g.y.block, body.across.base(), g.blocks_y, g.layers});
+    launch_teams<has_sum<K>, max_pointwise_team>(space, args, team, ceil_div(threads, team), body);
   }
 
   template <class Member>
   RAFTER_INLINE T tile(const Member& team, int64_t t) const {
-    int64_t lane = take_digit(t, pieces) * team.team_size() + team.team_rank();
-    const int64_t gx = take_digit(t, across) * blocks_per_tile;
-    const int64_t gy = take_digit(t, grid.blocks_y);
-    const int64_t x = grid.x.first(gx) + take_digit(lane, grid.x.block);
-    const int64_t y = grid.y.first(gy) + lane;
-    const bool in_rows = lane < grid.y.block && y >= 0 && y < grid.ny;
-    const int64_t row = (t * grid.ny + y) * grid.nx;
+    int64_t rest = t * team.team_size() + team.team_rank();
+    int64_t x = lanes_x.take_digit(rest);
+    int64_t y = lanes_y.take_digit(rest);
+    const int64_t gx = across.take_digit(rest) * blocks_per_thread;
+    x += grid.x.first(gx);
+    y += grid.y.first(down.take_digit(rest));
+    if (y < 0 || y >= grid.ny || rest >= grid.layers) return 0;
+
+    // The distances from x at which the lane is in the grid, and in a block that exists.
+    const int stride = static_cast<int>(grid.x.stride());
+    const int nearest = static_cast<int>(std::max<int64_t>(0, -x));
+    const int64_t blocks = std::min(grid.blocks_x - gx, int64_t{blocks_per_thread});
+    const int beyond = static_cast<int>(std::min(grid.nx - x, blocks * stride));
+    const int64_t start = (rest * grid.ny + y) * grid.nx + x;
     return apply_to_groups<K, 1>(fields, [&](int g) {
-      const int64_t column = x + g * grid.x.stride();
-      const bool inside = in_rows && gx + g < grid.blocks_x && column >= 0 && column < grid.nx;
-      return group_place{row + column, inside ? row + column : -1};
+      const int distance = g * stride;
+      return group_place{start + distance, start + distance,
+                         distance >= nearest && distance < beyond};
     });
   }
 };

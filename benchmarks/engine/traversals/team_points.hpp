@@ -10,31 +10,35 @@ template <kernel K, class T, int Width>
 inline constexpr int groups_per_thread =
     std::clamp<int>(64 / (read_count<K> * Width * sizeof(T)), 1, 8);
 
-/// Where a group lies in the stored fields and in the outputs; nowhere if `out` is negative.
+/// Where a group lies in the stored fields and in the outputs, if it exists.
 struct group_place {
   int64_t in, out;
+  bool exists;
 };
 
 /// Applies a pointwise kernel to the groups `place(0)`, `place(1)`, ..., and returns their sum.
-/// All loads come before any store, which could otherwise alias them and so hold them back.
+///
+/// All loads come before any store, which could otherwise alias them and so hold them back. They
+/// are also unconditional, since a compiler would move each into the branch that uses it: a group
+/// that does not exist loads the arrays' first.
 template <kernel K, int Width, class T, class Place>
 RAFTER_INLINE T apply_to_groups(const field_pointers<K, T>& fields, const Place& place) {
   constexpr int count = groups_per_thread<K, T, Width>;
   group_place at[count];
-  group<T, Width> values[count][field_count<K>] = {};
+  group<T, Width> values[count][field_count<K>];
   RAFTER_UNROLL
   for (int g = 0; g < count; ++g) {
     at[g] = place(g);
-    if (at[g].out < 0) continue;
     RAFTER_UNROLL
     for (int f = 0; f < read_count<K>; ++f)
-      values[g][f] = group<T, Width>::load(fields[f] + at[g].in);
+      values[g][f] = group<T, Width>::load(fields[f] + (at[g].exists ? at[g].in : 0));
   }
 
-  loaded_point<K, pack<T>> point{};
+  T sum = 0;
   RAFTER_UNROLL
   for (int g = 0; g < count; ++g) {
-    if (at[g].out < 0) continue;
+    loaded_point<K, pack<T>> point{};
+    point.sum = sum;
     RAFTER_UNROLL
     for (int l = 0; l < Width; ++l) {
       RAFTER_UNROLL
@@ -44,12 +48,13 @@ RAFTER_INLINE T apply_to_groups(const field_pointers<K, T>& fields, const Place&
       for (int f = input_count<K>; f < field_count<K>; ++f)
         values[g][f].lane[l] = point.field[f].lane(0);
     }
+    sum = at[g].exists ? point.sum.lane(0) : sum;
     RAFTER_UNROLL
     for (int f = input_count<K>; f < field_count<K>; ++f) {
-      values[g][f].store(fields[f] + (f < read_count<K> ? at[g].in : at[g].out));
+      if (at[g].exists) values[g][f].store(fields[f] + (f < read_count<K> ? at[g].in : at[g].out));
     }
   }
-  return point.sum.lane(0);
+  return sum;
 }
 
 }  // namespace rafter

@@ -13,12 +13,14 @@ struct team_pointwise {
   template <int Width>
   struct body {
     field_pointers<K, T> fields;
-    field_map map;
-    int64_t points;
+    radix run;
+    int64_t stride, points;
     int64_t tiles;  ///< In one sweep.
 
     RAFTER_INLINE int64_t stored(int64_t p) const {
-      return map.run == points ? p : map.run == 1 ? p * map.stride : map.offset(p, 0);
+      if (run.base() == points) return p;
+      const int64_t within = run.take_digit(p);
+      return p * stride + within;
     }
 
     template <class Member>
@@ -28,12 +30,12 @@ struct team_pointwise {
       const int64_t first = t * step * groups_per_thread<K, T, Width> + team.team_rank() * Width;
       T sum = apply_to_groups<K, Width>(fields, [&](int g) {
         const int64_t p = first + g * step;
-        return group_place{stored(p), p + Width <= points ? p : -1};
+        return group_place{stored(p), p, p + Width <= points};
       });
       if (Width > 1 && first == 0) {
         for (int64_t p = points - points % Width; p < points; ++p) {
-          sum += apply_to_groups<K, 1>(
-              fields, [&](int g) { return group_place{stored(p), g == 0 ? p : -1}; });
+          sum += apply_to_groups<K, 1>(fields,
+                                       [&](int g) { return group_place{stored(p), p, g == 0}; });
         }
       }
       return sum;
@@ -54,11 +56,10 @@ struct team_pointwise {
     const int team = static_cast<int>(args.task.tuned("team"));
     const int64_t tiles =
         ceil_div(args.points, int64_t{team} * Width * groups_per_thread<K, T, Width>);
-    field_map map = args.map;
-    if (args.task.contiguous()) map.run = args.points;
+    const radix run(args.task.contiguous() ? args.points : args.map.run);
     launch_teams<has_sum<K>, max_pointwise_team>(
         space, args, team, tiles * args.task.tuned("sweeps", 1),
-        body<Width>{field_pointers<K, T>(args), map, args.points, tiles});
+        body<Width>{field_pointers<K, T>(args), run, args.map.stride, args.points, tiles});
   }
 };
 

@@ -16,87 +16,124 @@ struct team_stencil {
   using grid_type = stencil_grid<K, T, Left>;
   static constexpr int radius = radius_of<K>;
   static constexpr int row_radius = grid_type::row_radius;
-  /// Planes loaded at once. Long kernels have no registers for a second.
-  static constexpr int ahead = K::info.flops > 16 ? 1 : 2;
 
   template <int Width>
   struct body {
-    using window = register_window<T, read_count<K>, radius, row_radius, Width, ahead>;
+    using window = register_window<T, read_count<K>, radius, row_radius, Width>;
 
     grid_type grid;
-    int threads_x, threads_y;
-    int64_t tiles_x, tiles_y, march;
+    radix threads_x, tiles_x, tiles_y;
+    int threads_y, march, prefetch;
+    int64_t plane;  ///< Elements from one plane to the next.
 
     struct source {
       const window& values;
-      int lane, step;
+      int lane;
 
       template <int Field, int D0, int D1, int D2>
       RAFTER_INLINE pack<T> at() const {
-        return values.at(Field, lane, step, D0, D1, D2);
+        return values.at(Field, lane, D0, D1, D2);
       }
     };
 
-    /// Clamping every address serves both edge rules: kept edges discard what they compute.
-    RAFTER_INLINE void load(typename window::plane& to, int64_t x, int64_t y, int64_t z) const {
-      const int64_t stride = Width > 1 ? 1 : grid.stride;
-      const int64_t plane = grid.nearest(z, grid.nz) * (grid.nx * grid.ny * stride);
+    /// Where a thread's neighbours lie within a plane. Clamping them serves both edge rules, since
+    /// kept edges discard what they compute.
+    struct neighbourhood {
+      int64_t row[window::rows];
+      int column[window::columns];
+    };
+
+    RAFTER_INLINE neighbourhood around(int64_t x, int64_t y) const {
+      const int stride = Width > 1 ? 1 : static_cast<int>(grid.stride);
+      neighbourhood n;
+      RAFTER_UNROLL
+      for (int r = -row_radius; r <= row_radius; ++r) {
+        n.row[r + row_radius] = r == 0 ? 0 : (grid.nearest(y + r, grid.ny) - y) * grid.nx * stride;
+      }
+      RAFTER_UNROLL
+      for (int l = -radius; l < Width + radius; ++l) {
+        // The arrays' margins make it safe to read past a kept edge.
+        n.column[l + radius] =
+            (keeps_edges<K> ? l : static_cast<int>(grid.nearest(x + l, grid.nx) - x)) * stride;
+      }
+      return n;
+    }
+
+    RAFTER_INLINE void load(typename window::plane& to, int64_t centre,
+                            const neighbourhood& n) const {
       RAFTER_UNROLL
       for (int r = 0; r < window::rows; ++r) {
-        const int64_t row = grid.nearest(y + r - row_radius, grid.ny) * grid.nx;
         RAFTER_UNROLL
         for (int f = 0; f < read_count<K>; ++f) {
-          const T* from = grid.fields[f] + plane + (row + x) * stride;
-          T* values = to.value[f][r] + radius;
+          const T* from = grid.fields[f] + centre + n.row[r];
           const auto own = group<T, Width>::load(from);
           RAFTER_UNROLL
-          for (int l = -radius; l < Width + radius; ++l) {
-            // The arrays' margins make it safe to read past a kept edge.
-            const int64_t shift = keeps_edges<K> ? l : grid.nearest(x + l, grid.nx) - x;
-            values[l] = l >= 0 && l < Width ? own.lane[l] : from[shift * stride];
+          for (int c = 0; c < window::columns; ++c) {
+            to.value[f][r][c] =
+                c >= radius && c < radius + Width ? own.lane[c - radius] : from[n.column[c]];
           }
         }
       }
     }
 
-    RAFTER_INLINE void compute(const window& values, int step, int64_t x, int64_t y,
-                               int64_t z) const {
+    /// Bit l of `computed` is clear if lane l is on a kept edge.
+    RAFTER_INLINE void compute(const window& values, int64_t centre, int computed) const {
       group<T, Width> results[field_count<K>];
       RAFTER_UNROLL
       for (int l = 0; l < Width; ++l) {
-        const source from{values, l, step};
+        const source from{values, l};
         const auto point = evaluate<K, Left, pack<T>>(from);
-        const bool kept = keeps_edges<K> && !(grid.inner_x(x + l) && grid.inner_row(y, z));
+        const bool kept = keeps_edges<K> && (computed >> l & 1) == 0;
         RAFTER_UNROLL
         for (int f = input_count<K>; f < field_count<K>; ++f) {
           results[f].lane[l] =
-              kept ? values.at(kept_source<K>(f), l, step, 0, 0, 0) : point.field[f].lane(0);
+              kept ? values.at(kept_source<K>(f), l, 0, 0, 0) : point.field[f].lane(0);
         }
       }
       RAFTER_UNROLL
       for (int f = input_count<K>; f < field_count<K>; ++f)
-        results[f].store(grid.fields[f] + grid.offset(x, y, z));
+        results[f].store(grid.fields[f] + centre);
     }
 
     template <class Member>
     RAFTER_INLINE void tile(const Member& team, int64_t t) const {
-      const int64_t x = (take_digit(t, tiles_x) * threads_x + team.team_rank() % threads_x) * Width;
-      const int64_t y = take_digit(t, tiles_y) * threads_y + team.team_rank() / threads_x;
+      int64_t y = team.team_rank();
+      const int64_t x =
+          (threads_x.take_digit(y) + tiles_x.take_digit(t) * threads_x.base()) * Width;
+      y += tiles_y.take_digit(t) * threads_y;
       if (x >= grid.nx || y >= grid.ny) return;
-      const int64_t first = t * march;
-      const int64_t end = std::min(first + march, grid.nz);
+      const neighbourhood n = around(x, y);
+      int inner_lanes = 0;
+      RAFTER_UNROLL
+      for (int l = 0; l < Width; ++l)
+        inner_lanes |= (grid.inner_x(x + l) && grid.inner_y(y) ? 1 : 0) << l;
 
+      // Planes count from the march's first, in 32 bits. The grid has those in [bottom, top).
+      const int64_t first = t * march;
+      const int bottom = -static_cast<int>(std::min(first, int64_t{radius}));
+      const int top = static_cast<int>(std::min(grid.nz - first, int64_t{march} + radius));
+      const int count = std::min(march, top);
+      const int64_t start = grid.offset(x, y, first);
+      const auto centre = [&](int z) {
+        return start + std::min(std::max(z, bottom), top - 1) * plane;
+      };
+      const auto fetch = [&](int z) {
+        RAFTER_UNROLL
+        for (int f = 0; f < read_count<K>; ++f) {
+          if (z < top) prefetch_to_l2(grid.fields[f] + start + z * plane);
+        }
+      };
+
+      for (int z = 0; z < prefetch; ++z) fetch(radius + z);
       window values{};
       RAFTER_UNROLL
-      for (int i = 0; i < 2 * radius; ++i) load(values.layer[i], x, y, first + i - radius);
-      for (int64_t z = first; z < end; z += ahead) {
-        RAFTER_UNROLL
-        for (int i = 0; i < ahead; ++i) load(values.layer[2 * radius + i], x, y, z + radius + i);
-        RAFTER_UNROLL
-        for (int i = 0; i < ahead; ++i) {
-          if (i == 0 || z + i < end) compute(values, i, x, y, z + i);
-        }
-        values.advance();
+      for (int z = -radius; z < radius; ++z) load(values.advance(), centre(z), n);
+      RAFTER_ROLLED
+      for (int z = 0; z < count; ++z) {
+        load(values.advance(), centre(z + radius), n);
+        if (prefetch > 0) fetch(z + radius + prefetch);
+        const bool inner = z - radius >= bottom && z + radius < top;
+        compute(values, start + z * plane, inner ? inner_lanes : 0);
       }
     }
   };
@@ -118,14 +155,16 @@ struct team_stencil {
     const int64_t threads_x = std::min(team / rows, grid.nx / Width);
     const int64_t threads_y = std::min(team / threads_x, grid.ny);
     const body<Width> work{grid,
-                           static_cast<int>(threads_x),
+                           radix(threads_x),
+                           radix(ceil_div(grid.nx / Width, threads_x)),
+                           radix(ceil_div(grid.ny, threads_y)),
                            static_cast<int>(threads_y),
-                           ceil_div(grid.nx / Width, threads_x),
-                           ceil_div(grid.ny, threads_y),
-                           args.task.tuned("march")};
-    launch_teams<false, max_stencil_team>(
-        space, args, work.threads_x * work.threads_y,
-        work.tiles_x * work.tiles_y * ceil_div(grid.nz, work.march), work);
+                           static_cast<int>(args.task.tuned("march")),
+                           static_cast<int>(args.task.tuned("prefetch")),
+                           grid.offset(0, 0, 1)};
+    const int64_t tiles = work.tiles_x.base() * work.tiles_y.base() * ceil_div(grid.nz, work.march);
+    launch_teams<false, max_stencil_team>(space, args, static_cast<int>(threads_x * threads_y),
+                                          tiles, work);
   }
 };
 

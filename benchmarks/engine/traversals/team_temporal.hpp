@@ -1,6 +1,5 @@
 #pragma once
 
-#include "rafter/engine/spaces.hpp"
 #include "rafter/engine/traversals/stencil_grid.hpp"
 #include "rafter/engine/traversals/team_window.hpp"
 #include "rafter/engine/traversals/teams.hpp"
@@ -19,155 +18,193 @@ struct team_temporal {
   static constexpr int radius = radius_of<K>;
   static constexpr int evolving = K::info.outputs;
   static constexpr int stages = std::min(K::info.steps, max_depth);
+  static constexpr int slots = stages * evolving;
   /// Columns a thread. A host's team is too small to span the halo with one each.
-  static constexpr int width = is_device<Space> ? 1 : 2 * radius * stages + 1;
+  static constexpr int width = is_device<Space> ? 1 : radius * stages * 2 + 1;
   using grid_type = stencil_grid<K, T, Left>;
-  using window = register_window<T, evolving, radius, 0, width, 1>;
+  using window = register_window<T, evolving, radius, 0, width>;
+  using row_part = T[evolving][width];
 
   grid_type grid;
-  int depth;
-  int64_t own;  ///< Columns of a strip that are not halo.
-  int64_t strips, march;
+  radix strips;
+  int64_t march, pitch;
+  int depth, prefetch;
+  int own;  ///< Columns of a strip that are not halo.
 
   static void launch(const Space& space, const operands& args) {
     const grid_type grid(args);
     const int team = static_cast<int>(args.task.tuned("team"));
-    const int64_t own = team * width - 2 * args.steps * radius;
-    const team_temporal body{grid, args.steps, own, ceil_div(grid.nx, own),
-                             args.task.tuned("march")};
-    launch_teams<false, max_stencil_team>(
-        space, args, team, body.strips * ceil_div(grid.nz, body.march), body, scratch_bytes(team));
+    const int own = team * width - 2 * args.steps * radius;
+    const team_temporal body{grid,
+                             radix(ceil_div(grid.nx, own)),
+                             args.task.tuned("march"),
+                             grid.offset(0, 0, 1),
+                             args.steps,
+                             static_cast<int>(args.task.tuned("prefetch")),
+                             own};
+    launch_teams<false, max_stencil_team>(space, args, team,
+                                          body.strips.base() * ceil_div(grid.nz, body.march), body,
+                                          scratch_bytes(team));
   }
 
   /// Two copies, used in turn, save a second barrier.
   RAFTER_INLINE static size_t scratch_bytes(int team) {
-    return sizeof(T) * 2 * stages * evolving * width * team;
+    return sizeof(T) * 2 * slots * width * team;
   }
 
+  /// One thread's part of the pipeline.
+  struct pipeline {
+    window values[stages];
+    row_part newest[stages];          ///< The row that each stage takes in next.
+    int64_t memory[window::columns];  ///< Where each neighbouring column is in a row,
+    int neighbour[window::columns];   ///< and in scratch.
+    T* scratch;
+    int column, columns;
+    std::uint64_t written;  ///< Bit l is set if column l is the strip's own.
+  };
+
+  /// `Steady` means that all stages run, and that none is near the grid's first or last row.
+  template <bool Steady>
+  RAFTER_INLINE int64_t row_offset(int64_t z) const {
+    return (Steady ? z : grid.nearest(z, grid.nz)) * pitch;
+  }
+
+  template <bool Steady>
   struct source {
-    const window& values;
-    const grid_type& grid;
-    int lane;
-    int64_t x, z;
+    const team_temporal& self;
+    const pipeline& p;
+    int stage, lane;
+    int64_t z;
 
     template <int Field, int D0, int, int D2>
     RAFTER_INLINE pack<T> at() const {
       if constexpr (Field < evolving) {
-        return values.at(Field, lane, 0, D0, 0, D2);
+        return p.values[stage].at(Field, lane, D0, 0, D2);
       } else {
-        return grid.fields[Field][(grid.nearest(z + D2, grid.nz) * grid.nx +
-                                   grid.nearest(x + D0, grid.nx)) *
-                                  grid.stride];
+        return self.grid
+            .fields[Field][self.template row_offset<Steady>(z + D2) + p.memory[radius + lane + D0]];
       }
     }
   };
 
   template <class Member>
   RAFTER_INLINE void tile(const Member& team, int64_t t) const {
-    const int columns = team.team_size() * width;
     const int halo = depth * radius;
-    const int64_t left = take_digit(t, strips) * own - halo;
-    const int column = team.team_rank() * width;
-    const int64_t first = t * march;
-    const int64_t end = std::min(first + march, grid.nz);
-
-    // Where each neighbour is in scratch. Beyond the strip any value will do: it feeds only halo.
-    int neighbour[window::columns];
+    const int64_t left = strips.take_digit(t) * own - halo;
+    pipeline p{};
+    p.column = team.team_rank() * width;
+    p.columns = team.team_size() * width;
+    auto space = team.team_scratch(0);
+    p.scratch = static_cast<T*>(space.get_shmem(scratch_bytes(team.team_size())));
     RAFTER_UNROLL
-    for (int l = 0; l < window::columns; ++l) {
-      const int64_t x = grid.nearest(left + column + l - radius, grid.nx);
-      neighbour[l] = static_cast<int>(grid.nearest(x - left, columns));
+    for (int c = 0; c < window::columns; ++c) {
+      const int column = p.column + c - radius;
+      const int64_t x = grid.nearest(left + column, grid.nx);
+      p.memory[c] = x * grid.stride;
+      // Beyond the strip any value will do: it feeds only halo.
+      p.neighbour[c] = static_cast<int>(grid.nearest(x - left, p.columns));
+      if (c >= radius && column >= halo && column < halo + own && left + column == x)
+        p.written |= std::uint64_t{1} << (c - radius);
     }
-    auto scratch = team.team_scratch(0);
-    T* const shared = static_cast<T*>(scratch.get_shmem(scratch_bytes(team.team_size())));
 
-    window values[stages] = {};
-    T newest[stages + 1][evolving][width] = {};
-    const int64_t top = std::max<int64_t>(0, first - halo);
-    load(newest[0], left + column, top);
-    for (int64_t z = top; z < end + depth * (radius + 1) - 1; ++z) {
-      T* const exchange = shared + (z & 1) * stages * evolving * columns;
-      RAFTER_UNROLL
-      for (int s = 0; s < stages; ++s) {
-        RAFTER_UNROLL
-        for (int i = 0; i < evolving * width; ++i) {
-          exchange[(s * evolving + i / width) * columns + column + i % width] =
-              newest[s][i / width][i % width];
-        }
+    const int64_t first = t * march;
+    const int64_t end = std::min(first + march, grid.nz) + depth * (radius + 1) - 1;
+    const int64_t steady_end = depth == stages ? std::min(end, grid.nz - 1 - prefetch) : 0;
+    int64_t z = std::max<int64_t>(0, first - halo);
+    load<false>(p.newest[0], p, z);
+    while (z < end) {
+      if (z >= (stages + 1) * (radius + 1)) {
+        RAFTER_TWICE
+        for (; z < steady_end; ++z) step<true>(team, p, z, first);
       }
-      T incoming[evolving][width];
-      load(incoming, left + column, z + 1);
-      team.team_barrier();
-
-      // Last stage first, so that each takes its row before the stage above replaces it.
-      RAFTER_UNROLL
-      for (int s = stages - 1; s >= 0; --s) {
-        if (s >= depth) continue;
-        const int64_t arriving = z - s * (radius + 1);
-        push(values[s], newest[s], exchange + s * evolving * columns, columns, neighbour,
-             arriving == 0);
-        const int64_t row = arriving - radius;
-        // Past the last row, that row keeps arriving at the next stage, which clamps it.
-        if (row >= grid.nz) continue;
-        compute(values[s], newest[s + 1], left + column, row);
-        if (s + 1 == depth && row >= first) write(newest[s + 1], left, column, row);
-      }
-      RAFTER_UNROLL
-      for (int i = 0; i < evolving * width; ++i)
-        newest[0][i / width][i % width] = incoming[i / width][i % width];
+      if (z < end) step<false>(team, p, z++, first);
     }
     team.team_barrier();
   }
 
-  RAFTER_INLINE void load(T (&to)[evolving][width], int64_t x, int64_t z) const {
+  /// Row z enters the first stage.
+  template <bool Steady, class Member>
+  RAFTER_INLINE void step(const Member& team, pipeline& p, int64_t z, int64_t first) const {
+    T* const exchange = p.scratch + static_cast<int>(z & 1) * slots * p.columns;
     RAFTER_UNROLL
-    for (int i = 0; i < evolving * width; ++i) {
-      const int64_t offset =
-          grid.offset(grid.nearest(x + i % width, grid.nx), 0, grid.nearest(z, grid.nz));
-      to[i / width][i % width] = grid.fields[i / width][offset];
+    for (int slot = 0; slot < slots; ++slot) {
+      RAFTER_UNROLL
+      for (int l = 0; l < width; ++l)
+        exchange[slot * p.columns + p.column + l] = p.newest[slot / evolving][slot % evolving][l];
+    }
+    row_part incoming;
+    load<Steady>(incoming, p, z + 1);
+    RAFTER_UNROLL
+    for (int f = 0; f < read_count<K>; ++f) {
+      if (Steady && prefetch > 0)
+        prefetch_to_l2(grid.fields[f] + (z + 1 + prefetch) * pitch + p.memory[radius]);
+    }
+    team.team_barrier();
+
+    // Last stage first, so that each takes its row before the stage above replaces it.
+    row_part finished = {};
+    RAFTER_UNROLL
+    for (int s = stages - 1; s >= 0; --s) {
+      if (!Steady && s >= depth) continue;
+      const int64_t row = z - s * (radius + 1) - radius;
+      take_in(p, s, exchange + s * evolving * p.columns, !Steady && row == -radius);
+      // Past the last row, that row keeps arriving at the next stage, which clamps it.
+      if (!Steady && row >= grid.nz) continue;
+      if (s + 1 == (Steady ? stages : depth)) {
+        compute<Steady>(finished, p, s, row);
+      } else if (s + 1 < stages) {
+        compute<Steady>(p.newest[s + 1], p, s, row);
+      }
+    }
+
+    const int64_t row = z - depth * (radius + 1) + 1;
+    RAFTER_UNROLL
+    for (int l = 0; l < width; ++l) {
+      RAFTER_UNROLL
+      for (int k = 0; k < evolving; ++k) {
+        p.newest[0][k][l] = incoming[k][l];
+        if (row >= first && (p.written >> l & 1) != 0)
+          grid.fields[read_count<K> + k][row * pitch + p.memory[radius + l]] = finished[k][l];
+      }
     }
   }
 
-  /// Takes in a row. The grid's first also stands for those above it.
-  RAFTER_INLINE static void push(window& values, const T (&mine)[evolving][width],
-                                 const T* exchange, int columns,
-                                 const int (&neighbour)[window::columns], bool first_row) {
-    values.advance();
-    auto& leading = values.layer[2 * radius];
+  template <bool Steady>
+  RAFTER_INLINE void load(row_part& to, const pipeline& p, int64_t z) const {
     RAFTER_UNROLL
     for (int k = 0; k < evolving; ++k) {
       RAFTER_UNROLL
-      for (int l = 0; l < window::columns; ++l) {
-        leading.value[k][0][l] =
-            width == 1 && l == radius ? mine[k][0] : exchange[k * columns + neighbour[l]];
+      for (int l = 0; l < width; ++l)
+        to[k][l] = grid.fields[k][row_offset<Steady>(z) + p.memory[radius + l]];
+    }
+  }
+
+  /// The grid's first row also stands for those above it.
+  RAFTER_INLINE static void take_in(pipeline& p, int stage, const T* exchange, bool first_row) {
+    auto& leading = p.values[stage].advance();
+    RAFTER_UNROLL
+    for (int k = 0; k < evolving; ++k) {
+      RAFTER_UNROLL
+      for (int c = 0; c < window::columns; ++c) {
+        leading.value[k][0][c] = width == 1 && c == radius
+                                     ? p.newest[stage][k][0]
+                                     : exchange[k * p.columns + p.neighbour[c]];
       }
     }
     if (first_row) {
       RAFTER_UNROLL
-      for (int i = radius; i < 2 * radius; ++i) values.layer[i] = leading;
+      for (int i = radius; i < 2 * radius; ++i) p.values[stage].layer[i] = leading;
     }
   }
 
-  RAFTER_INLINE void compute(const window& values, T (&results)[evolving][width], int64_t x,
-                             int64_t z) const {
+  template <bool Steady>
+  RAFTER_INLINE void compute(row_part& results, const pipeline& p, int stage, int64_t z) const {
     RAFTER_UNROLL
     for (int l = 0; l < width; ++l) {
-      const source from{values, grid, l, x + l, z};
+      const source<Steady> from{*this, p, stage, l, z};
       const auto point = evaluate<K, Left, pack<T>>(from);
       RAFTER_UNROLL
       for (int k = 0; k < evolving; ++k) results[k][l] = point.field[read_count<K> + k].lane(0);
-    }
-  }
-
-  RAFTER_INLINE void write(const T (&results)[evolving][width], int64_t left, int column,
-                           int64_t z) const {
-    RAFTER_UNROLL
-    for (int i = 0; i < evolving * width; ++i) {
-      const int c = column + i % width;
-      if (c >= depth * radius && c < depth * radius + own && left + c < grid.nx) {
-        grid.fields[read_count<K> + i / width][grid.offset(left + c, 0, z)] =
-            results[i / width][i % width];
-      }
     }
   }
 };

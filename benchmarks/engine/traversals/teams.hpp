@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 
 #include "rafter/engine/operands.hpp"
+#include "rafter/engine/spaces.hpp"
 #include "rafter/model/tuning.hpp"
 
 // What the GPU traversals share. They are plain Kokkos team code, so they also run on a host.
@@ -30,30 +32,52 @@ bool fields_allow_wide_access(const operands& args) {
       [](const void* field) { return reinterpret_cast<std::uintptr_t>(field) % 16 == 0; });
 }
 
-/// Returns `index % base`, and leaves the quotient in `index`.
-RAFTER_INLINE int64_t take_digit(int64_t& index, int64_t base) {
-  if (base == 1) return 0;
-  // A GPU divides 32-bit numbers several times faster.
-  const int64_t quotient = (index | base) >> 32 == 0 ? static_cast<std::uint32_t>(index) /
-                                                           static_cast<std::uint32_t>(base)
-                                                     : index / base;
-  const int64_t digit = index - quotient * base;
-  index = quotient;
-  return digit;
+/// Splits an index into digits. A GPU has no integer division, so below 2^31 this multiplies by a
+/// reciprocal with 31 more bits than the base, which is exact there.
+class radix {
+ public:
+  explicit radix(int64_t base)
+      : base_(base),
+        shift_(31 + std::bit_width(static_cast<std::uint64_t>(base - 1))),
+        reciprocal_(base >> 31 == 0 ? (std::uint64_t{1} << shift_) / base + 1 : 0) {}
+
+  RAFTER_INLINE int64_t base() const { return base_; }
+
+  /// Returns `index % base`, and leaves the quotient in `index`.
+  RAFTER_INLINE int64_t take_digit(int64_t& index) const {
+    const int64_t quotient =
+        (index | base_) >> 31 == 0
+            ? static_cast<int64_t>(std::uint64_t{static_cast<std::uint32_t>(index)} * reciprocal_ >>
+                                   shift_)
+            : index / base_;
+    const int64_t digit = index - quotient * base_;
+    index = quotient;
+    return digit;
+  }
+
+ private:
+  int64_t base_;
+  int shift_;
+  std::uint32_t reciprocal_;
+};
+
+/// Starts a line on its way to the second-level cache, at no cost in registers. Only CUDA can.
+RAFTER_INLINE void prefetch_to_l2([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
 }
 
-/// Runs `body.tile(team, t)` for each t below `tiles`, and sums what it returns if `Sum`.
-template <class Body, bool Sum>
+/// Runs `body.tile(team, t)` for each t below `tiles`, and in a reduction sums what it returns.
+template <class Body, class Member>
 struct over_tiles {
   Body body;
   int64_t tiles;
 
-  template <class Member>
   RAFTER_INLINE void operator()(const Member& team) const {
     for (int64_t t = team.league_rank(); t < tiles; t += team.league_size()) body.tile(team, t);
   }
 
-  template <class Member>
   RAFTER_INLINE void operator()(const Member& team, double& sum) const {
     double mine = 0;
     for (int64_t t = team.league_rank(); t < tiles; t += team.league_size())
@@ -67,13 +91,16 @@ struct over_tiles {
 template <bool Sum, int MaxTeam, class Space, class Body>
 void launch_teams(const Space& space, const operands& args, int team, int64_t tiles,
                   const Body& body, size_t scratch_bytes = 0) {
-  // HIP counts a launch's threads in 32 bits.
-  int64_t league = std::min<int64_t>(tiles, std::numeric_limits<int>::max() / team);
+  // HIP counts a launch's threads in 32 bits. A host takes teams in turn, so a few do.
+  int64_t league =
+      std::min<int64_t>(tiles, is_device<Space> ? std::numeric_limits<int>::max() / team : 3);
   if (Sum) league = std::min(league, args.task.tuned("teams_per_unit") * args.device.units);
-  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<MaxTeam>> policy(space, static_cast<int>(league),
-                                                                  team);
+  // Told that one team is enough, the compiler gives a stencil all the registers that it wants.
+  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<MaxTeam, MaxTeam == max_stencil_team ? 1 : 0>>
+      policy(space, static_cast<int>(league), team);
   if (scratch_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
-  launch_on<Sum>(args, policy, over_tiles<Body, Sum>{body, tiles});
+  launch_on<Sum>(args, policy,
+                 over_tiles<Body, typename decltype(policy)::member_type>{body, tiles});
 }
 
 }  // namespace rafter

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "examples.hpp"
+
+// A device whose kernels only sleep, so that the harness and the commands are tested without
+// Kokkos.
+namespace rafter::testing {
+
+/// "wrong" fails verification, "stop" is interrupted, and "huge" cannot allocate.
+class fake_instance final : public instance {
+ public:
+  explicit fake_instance(std::string_view name) : name_(name) {
+    if (name == "huge") throw std::runtime_error("out of memory");
+  }
+  void retune(const tuning_values& /*values*/) override {}
+  void reset() override {}
+  std::optional<std::string> verify() override {
+    return name_ == "wrong" ? std::optional<std::string>("a wrong element") : std::nullopt;
+  }
+  int64_t run() override {
+    if (name_ == "stop") std::raise(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return 1;
+  }
+
+ private:
+  std::string_view name_;
+};
+
+inline variant fake_variant(std::string_view name) {
+  variant v{.family = "fake", .backend = "one", .method = "plain"};
+  v.outline.kernel = {.name = name, .inputs = 2, .outputs = 1, .flops = 2};
+  v.run_length = [](const problem& task) { return task.points(); };
+  v.make = [name](const problem&, const machine&) { return std::make_unique<fake_instance>(name); };
+  return v;
+}
+
+class fake_backend final : public backend {
+ public:
+  fake_backend() { facts_.caches = {{1, MiB}}; }
+  const machine& facts() const override { return facts_; }
+  placement threads() const override { return {.unbound = true}; }
+  void fence() const override {}
+  std::vector<variant> bandwidth_probes() const override { return {fake_variant("probe")}; }
+  flop_probe compute_probe(int /*element_bytes*/) const override {
+    return {std::make_unique<fake_instance>("flops"), 1e12};
+  }
+
+ private:
+  machine facts_ = example_cpu();
+};
+
+struct fake_runtime final : runtime {
+  std::unique_ptr<backend> open(const std::string& /*name*/) const override {
+    return std::make_unique<fake_backend>();
+  }
+};
+
+/// Counts its starts in `starts`.
+inline catalogue fake_catalogue(int& starts) {
+  catalogue all{.backends = {"one", "two"}};
+  for (const auto* name : {"good", "wrong", "stop", "huge"})
+    all.variants.push_back(fake_variant(name));
+  all.variants.emplace_back(fake_variant("good")).backend = "two";
+  all.start = [&starts](const start_options&) {
+    ++starts;
+    return std::make_unique<fake_runtime>();
+  };
+  return all;
+}
+
+}  // namespace rafter::testing

@@ -1,0 +1,53 @@
+// The GPU traversals, run by teams of host threads. A GPU build runs them on its GPU instead.
+#include <gtest/gtest.h>
+
+#include "rafter/engine/spaces.hpp"
+
+#ifndef RAFTER_HAS_DEVICE
+
+#include "engine/odd_kernels.hpp"
+#include "engine/tuned_variants.hpp"
+#include "rafter/kernels/blocked.hpp"
+#include "rafter/kernels/fields.hpp"
+#include "rafter/kernels/stencil.hpp"
+
+namespace rafter::testing {
+namespace {
+
+using teams = target<host_target::space, true>;
+using left = Kokkos::LayoutLeft;
+using right = Kokkos::LayoutRight;
+
+TEST(Teams, Pointwise) {
+  check_pointwise<teams, fields::sum_of<3>, float>();
+  check_pointwise<teams, busy_point, double>();
+}
+
+template <kernel K>
+void check_overlapped() {
+  check<teams, K, arrays<teams, float, 3>, team_overlapped<teams::space, K, float>>(
+      family_kind::blocked);
+}
+
+TEST(Teams, OverlappingBlocks) {
+  check_overlapped<blocked::r1w0>();
+  check_overlapped<blocked::r2w2>();
+}
+
+TEST(Teams, Stencils) {
+  check_stencil<teams, stencil::star5, float, left>();
+  check_stencil<teams, stencil::star7, double, right>();
+  check_stencil<teams, stencil::box27, double, left>();
+  check_stencil<teams, stencil::advection, double, left>();
+  check_stencil<teams, far_corners, double, left>();
+}
+
+TEST(Teams, TemporalBlocking) {
+  check_stencil<teams, stencil::hotspot, double, right>();
+  check_stencil<teams, coupled_waves, double, left>();
+}
+
+}  // namespace
+}  // namespace rafter::testing
+
+#endif

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/fixture.hpp"
+#include "rafter/engine/families.hpp"
+
+// Checks of one tuned traversal at a time, which compile far less than whole families.
+namespace rafter::testing {
+
+template <class Target, kernel K, layout Layout, class Traversal>
+void check(family_kind kind) {
+  std::vector<variant> one;
+  add_variant<Target, K, Layout, Traversal>(one, {"test", kind, "tuned", Layout::name});
+  const bool pretend = Target::teams && !is_device<typename Target::space>;
+  expect_right_everywhere(one.front(), pretend ? host_as_gpu() : facts_of(Target::name()));
+}
+
+template <class Target, kernel K, class T>
+void check_pointwise() {
+  using tuned = tuned_pointwise<Target, K, T, true>;
+  using memory = typename Target::memory;
+  check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
+  check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
+  check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(family_kind::fields);
+  check<Target, K, aosoa<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
+}
+
+/// `field_last` is SoA in order left, and AoS in order right.
+template <class Target, kernel K, class T, class Order>
+void check_stencil() {
+  using storage = field_last<T, K::info.rank, Order, typename Target::memory>;
+  check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil);
+  if constexpr (suits_temporal<K>) {
+    check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil);
+  }
+}
+
+}  // namespace rafter::testing

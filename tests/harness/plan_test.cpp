@@ -1,0 +1,57 @@
+#include "examples.hpp"
+#include "scratch.hpp"
+
+namespace rafter::testing {
+namespace {
+
+TEST(Plan, ShapesFollowFromASize) {
+  EXPECT_THAT(planned("stream/triad", {{"size", "1MB"}}).shape, ElementsAre(125'000));
+  EXPECT_THAT(planned("fields/add3", {{"size", "21772800B"}}).shape, ElementsAre(63, 4, 4, 5400));
+  EXPECT_THAT(planned("stencil/star7", {{"size", "128MiB"}}).shape, ElementsAre(256, 256, 256));
+  EXPECT_THAT(planned("stencil/star5", {{"size", "8MB"}}).shape, ElementsAre(1000, 1000));
+}
+
+TEST(Plan, DefaultsLeaveTheCachesAndStayModest) {
+  for (const auto& m : {example_cpu(), example_gpu()}) {
+    const int64_t least = m.gpu ? GiB : 256 * MiB;
+    for (const auto& c : select(builtin_cases(), {{}, {}, {}, "."}).cases) {
+      const problem task = plan(c, m);
+      EXPECT_GE(task.footprint_bytes(), least) << c.name;
+      EXPECT_LE(task.footprint_bytes(), 1.1 * least) << c.name;
+    }
+  }
+}
+
+TEST(Plan, ADefaultShrinksButASizeIsRefused) {
+  machine tight = example_cpu();
+  tight.memory_bytes = 300 * MiB;
+  EXPECT_LT(planned("fields/copy", {{"fields", "16"}}, tight).allocated_bytes(), 200 * MiB);
+  EXPECT_THAT(refusal([&] { planned("stream/triad", {{"size", "100MiB"}}, tight); }),
+              HasSubstr("needs 300 MiB of memory"));
+  EXPECT_THAT(refusal([&] { planned("fields/add8", {{"size", "60000TiB"}}); }),
+              HasSubstr("too large"));
+  EXPECT_THAT(refusal([&] { planned("stream/triad", {{"size", "7B"}}); }), HasSubstr("no element"));
+}
+
+TEST(Plan, SaysWhatALayoutPhysicallyIs) {
+  const auto storage = [](const char* layout, const char* order = "left") {
+    return planned("fields/add3", {{"layout", layout}, {"order", order}}).storage();
+  };
+  EXPECT_EQ(storage("field_last"), "SoA");
+  EXPECT_EQ(storage("field_last", "right"), "AoS");
+  EXPECT_EQ(storage("field_first"), "AoS");
+  EXPECT_EQ(storage("field_inner"), "AoSoA 1008");
+  EXPECT_EQ(storage("separate"), "SoA");
+}
+
+TEST(Plan, SettingsApplyOrAreRefused) {
+  const auto with = [](const char* setting) {
+    return planned("stencil/star7", {{"impl", "blocked"}}, example_cpu(), {setting});
+  };
+  EXPECT_EQ(with("block_y=5").tuned("block_y"), 5);
+  EXPECT_THAT(refusal([&] { with("block_y=0"); }), HasSubstr("block_y must be from 1"));
+  EXPECT_THAT(refusal([&] { with("team=32"); }), HasSubstr("no parameter 'team'"));
+}
+
+}  // namespace
+}  // namespace rafter::testing
