@@ -47,31 +47,39 @@ void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& l
   }
 }
 
-/// Strips whose rings of rows fill half of a thread's private cache.
+/// Strips whose rings of rows fill a thread's private cache.
 void add_cpu_strips(const problem& p, const machine& m, int64_t depth,
                     std::vector<parameter>& list) {
   const int64_t radius = p.kernel.radius;
   const int64_t rows = p.kernel.outputs * (depth + 1) * (2 * radius + 2) +
                        (p.kernel.inputs - p.kernel.outputs) * ((depth + 1) * radius + 2);
-  const int64_t width = per_thread(m.private_cache(), m) / 2 / rows / p.element_bytes;
+  const int64_t width = per_thread(m.private_cache(), m) / rows / p.element_bytes;
   list.push_back({"block_x", even_piece(p.grid()[0], width), 1, 64 * KiB});
+}
+
+/// Lines in flight displace at most a quarter of the first-level cache. Plain streams need less, as
+/// the hardware's prefetchers follow them, and none unless streaming stores compete with the loads.
+int64_t prefetch_bytes(const problem& p, const machine& m, bool stream) {
+  const int64_t share = per_thread(m.caches.front(), m) / 4 / p.kernel.reads();
+  const bool jumps = p.stencil() || !p.contiguous() ||
+                     (p.traversal == traversal_kind::overlapped && p.shape.size() == 3);
+  if (!jumps && !stream) return 0;
+  return round_up(p.stencil() ? share : share / p.kernel.reads(), m.line_bytes);
 }
 
 std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_t depth) {
   const bool cached = p.footprint_bytes() <= m.last_level_bytes();
   std::vector<parameter> list;
 
-  // Lines in flight should not displace more than a quarter of the first-level cache.
-  const int64_t ahead = per_thread(m.caches.front(), m) / 4 / p.kernel.reads();
+  bool stream = false;
+  if (m.streaming_stores && p.kernel.outputs > 0 && (!p.stencil() || p.contiguous())) {
+    stream = !cached && (p.traversal != traversal_kind::overlapped || rows_suit_streaming(p, m));
+    list.push_back({"stream", stream ? 1 : 0, 0, 1});
+  }
   if (p.traversal == traversal_kind::temporal) {
     list.push_back({"prefetch", 1, 0, 1});
   } else {
-    list.push_back({"prefetch", cached ? 0 : round_up(ahead, m.line_bytes), 0, MiB});
-  }
-
-  if (m.streaming_stores && p.kernel.outputs > 0 && (!p.stencil() || p.contiguous())) {
-    const bool suits = p.traversal != traversal_kind::overlapped || rows_suit_streaming(p, m);
-    list.push_back({"stream", !cached && suits ? 1 : 0, 0, 1});
+    list.push_back({"prefetch", cached ? 0 : prefetch_bytes(p, m, stream), 0, MiB});
   }
 
   if (p.traversal == traversal_kind::streamed) {
@@ -79,6 +87,7 @@ std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_
     const bool brief = p.footprint_bytes() <= m.private_cache().bytes;
     const int64_t sweeps = brief ? ceil_div(16 * MiB * m.units, p.footprint_bytes()) : 1;
     list.push_back({"sweeps", std::min<int64_t>(sweeps, 4096), 1, MiB});
+    if (p.run == 1 && !p.contiguous()) list.push_back({"ways", 4, 1, 64});
   }
   if (p.traversal == traversal_kind::blocked) add_cpu_tiles(p, m, list);
   if (p.traversal == traversal_kind::temporal) add_cpu_strips(p, m, depth, list);

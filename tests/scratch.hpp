@@ -66,11 +66,13 @@ inline rapidjson::Document parse_json(const std::string& text) {
   return json;
 }
 
-inline size_t widest_line(const std::string& text) {
-  size_t widest = 0;
+/// The first line of over 100 columns.
+inline std::string too_wide(const std::string& text) {
   std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) widest = std::max(widest, line.size());
-  return widest;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.size() > 100) return line;
+  }
+  return "";
 }
 
 }  // namespace rafter::testing

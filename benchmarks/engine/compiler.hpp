@@ -32,4 +32,10 @@
 
 // Kokkos's own macro does not force inlining under GCC.
 #define RAFTER_INLINE __attribute__((always_inline)) KOKKOS_INLINE_FUNCTION
+// Also inlines what the function calls: a long point function would keep a loop scalar.
+#ifdef RAFTER_DEVICE_PASS
+#define RAFTER_FLAT RAFTER_INLINE
+#else
+#define RAFTER_FLAT __attribute__((flatten)) RAFTER_INLINE
+#endif
 #define RAFTER_HOST_INLINE __attribute__((always_inline)) inline

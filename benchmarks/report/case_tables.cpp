@@ -218,6 +218,7 @@ std::string family_tables(const case_group& family, const platform& on) {
   // Kernels share a table only where they have few variants each.
   const bool small = family.front()->axis_text("order").empty() && !has(varying, "size");
   names apart{"type", "fields", "order"};
+  if (!overlapped(*family.front())) apart.emplace_back("pad");
   if (!small && !sweep) apart.emplace_back("kernel");
   if (has(varying, "size") && !sweep)
     apart.insert(apart.end(), {"impl", "index", "layout", "grid"});

@@ -130,7 +130,7 @@ TEST_F(Commands, ListAndHelpStartNothing) {
   EXPECT_EQ(parse_json(out)["cases"].Size(), 4);
   EXPECT_EQ(call({"run", "--help"}), 0);
   EXPECT_THAT(out, HasSubstr("Examples:"));
-  EXPECT_LE(widest_line(out), 100);
+  EXPECT_EQ(too_wide(out), "");
   EXPECT_EQ(starts, 0);
 }
 

@@ -87,7 +87,7 @@ TEST(Report, FitsAHundredColumns) {
   run.platforms[0].facts.peak_bytes_per_second = 1e12;
   for (size_t i = 0; i < run.cases.size(); i += 3)
     run.cases[i].labels = {"in_cache", "above_roof", "noisy", "unbound_threads"};
-  EXPECT_LE(widest_line(run_text(run)), 100);
+  EXPECT_EQ(too_wide(run_text(run)), "");
 }
 
 TEST(Report, AggregateRatesAgreeWithAggregateTimes) {

@@ -58,26 +58,22 @@ class line_worker {
     }
   }
 
-  /// `count` lines of the outputs from interleaved fields. The compiler's vectoriser turns a scalar
-  /// body into whole-vector loads and shuffles, which it shares among the fields.
+  /// A line of the outputs from interleaved fields. The compiler's vectoriser turns a scalar body
+  /// into whole-vector loads and shuffles, which it shares among the fields.
   template <class Stride>
-  RAFTER_HOST_INLINE void interleaved_lines(int64_t out, int64_t count, Stride stride, bool stream,
-                                            int64_t ahead) {
-    T* const base = fields_[0];
-    for (const int64_t end = out + count * line; out < end; out += line) {
-      if (prefetch_) fetch_interleaved(out, stride, stream, ahead);
-      alignas(64) T results[field_count<K> + 1][line];
-      T* const first = base + out * stride;
-      RAFTER_SIMD
-      for (int l = 0; l < line; ++l) interleaved_point(first + l * stride, results, l);
-      RAFTER_UNROLL
-      for (int f = read_count<K>; f < field_count<K>; ++f) {
-        cpu::store(fields_[f] + out, pack<T, line>::load(results[f]), stream);
-      }
-      if constexpr (has_sum<K>) {
-        partial_[0] = partial_[0] + pack<T, line>::load(results[field_count<K>]);
-        count_terms();
-      }
+  RAFTER_HOST_INLINE void interleaved_line(int64_t out, Stride stride, bool stream, int64_t ahead) {
+    if (prefetch_) fetch_interleaved(out, stride, stream, ahead);
+    alignas(64) T results[field_count<K> + 1][line];
+    T* const first = fields_[0] + out * stride;
+    RAFTER_SIMD
+    for (int l = 0; l < line; ++l) interleaved_point(first + l * stride, results, l);
+    RAFTER_UNROLL
+    for (int f = read_count<K>; f < field_count<K>; ++f) {
+      cpu::store(fields_[f] + out, pack<T, line>::load(results[f]), stream);
+    }
+    if constexpr (has_sum<K>) {
+      partial_[0] = partial_[0] + pack<T, line>::load(results[field_count<K>]);
+      count_terms();
     }
   }
 

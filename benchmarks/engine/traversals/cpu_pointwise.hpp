@@ -11,6 +11,7 @@ template <class Space, kernel K, class T, bool AnyLayout>
 struct cpu_pointwise {
   static constexpr traversal_kind kind = traversal_kind::streamed;
   static constexpr int line = cpu::line<T>;
+
   using worker = line_worker<K, T>;
 
   static void launch(const Space& space, const operands& args) {
@@ -55,22 +56,21 @@ struct cpu_pointwise {
     const int64_t ahead = map.run < args.points && map.run <= 4 * distance
                               ? ceil_div(distance, map.run) * map.stride
                               : distance;
-    const auto scattered = [&](int64_t begin, int64_t end) {
-      for (int64_t p = begin; p < end; ++p) work.points(map.offset(p, 0), p, 1);
-    };
 
-    const auto [begin, first, last, end] = stretch_of(args.points, head, part, parts);
+    const stretch mine = stretch_of(args.points, head, part, parts);
+    const int64_t first_in = map.offset(mine.begin, 0);
+    const int64_t first_left = map.run - mine.begin % map.run;
     for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
-      scattered(begin, first);
-      int64_t in = first < last ? map.offset(first, 0) : 0;
-      int64_t left = map.run - first % map.run;
-      for (int64_t p = first; p < last;) {
-        int64_t count = std::min(left, last - p);
-        if (p % line == head % line && count >= line) {
-          count -= count % line;
+      int64_t in = first_in;
+      int64_t left = first_left;
+      for (int64_t p = mine.begin; p < mine.end;) {
+        int64_t count = std::min(left, mine.end - p);
+        const int64_t past_line = (p - head) & (line - 1);
+        if (past_line == 0 && count >= line) {
+          count &= -line;
           work.lines(in, p, count / line, stream, ahead, distance);
         } else {
-          count = std::min(count, line - (p - head) % line);
+          count = std::min(count, line - past_line);
           work.points(in, p, count);
         }
         p += count;
@@ -81,12 +81,13 @@ struct cpu_pointwise {
           left = map.run;
         }
       }
-      scattered(last, end);
       cpu::finish_stores(stream);
     }
     return work.sum();
   }
 
+  /// Interleaved fields are one stream, and a core's prefetchers need a few to keep memory busy.
+  /// So the stretch is cut into `ways`, which are taken in turn.
   template <class Stride>
   [[gnu::flatten, gnu::noinline]] static double interleaved(const operands& args, int part,
                                                             int parts, Stride stride) {
@@ -96,10 +97,16 @@ struct cpu_pointwise {
     const int64_t ahead = ceil_div(distance * read_count<K>, stride);
 
     const auto [begin, first, last, end] = stretch_of(args.points, work.to_line(0), part, parts);
+    const int64_t ways = args.task.tuned("ways", 1);
+    const int64_t length = (last - first) / ways / line * line;
+    const int64_t rest = first + ways * length;
     for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
       work.points(begin * stride, begin, first - begin, stride);
-      work.interleaved_lines(first, (last - first) / line, stride, stream, ahead);
-      work.points(last * stride, last, end - last, stride);
+      for (int64_t p = first; p < first + length; p += line) {
+        for (int64_t w = 0; w < ways; ++w)
+          work.interleaved_line(p + w * length, stride, stream, ahead);
+      }
+      work.points(rest * stride, rest, end - rest, stride);
       cpu::finish_stores(stream);
     }
     return work.sum();

@@ -29,6 +29,8 @@ class cpu_stencil {
   /// Long kernels take more points at once: each weight is loaded once for them all.
   static constexpr int wide = K::info.flops > 32 && Stride == 1 ? 2 * line : line;
 
+  static constexpr bool may_stream = Stride == 1 && K::info.outputs > 0;
+
   explicit cpu_stencil(const operands& args)
       : grid_(args),
         plane_(grid_.nx * grid_.ny),
@@ -73,9 +75,9 @@ class cpu_stencil {
   };
 
   template <int N>
-  RAFTER_HOST_INLINE void store(int f, int64_t p, const pack<T, N>& value) const {
+  RAFTER_HOST_INLINE void store(int f, int64_t p, const pack<T, N>& value, bool stream) const {
     if constexpr (Stride == 1) {
-      cpu::store(grid_.fields[f] + p, value, stream_ && f >= read_count<K>);
+      cpu::store(grid_.fields[f] + p, value, stream && f >= read_count<K>);
     } else {
       value.template store<Stride>(grid_.fields[f] + p * Stride);
     }
@@ -87,20 +89,20 @@ class cpu_stencil {
   }
 
   template <int N>
-  RAFTER_HOST_INLINE void prefetch(int64_t p) const {
+  RAFTER_HOST_INLINE void prefetch(int64_t p, bool stream) const {
     if (distance_ == 0) return;
     RAFTER_UNROLL
     for (int i = 0; i < N * Stride; i += line) {
       RAFTER_UNROLL
       for (int f = 0; f < (Stride == 1 ? field_count<K> : 1); ++f) {
-        if (f < read_count<K> || !stream_)
+        if (f < read_count<K> || !stream)
           cpu::prefetch(grid_.fields[f], (p + lead_[f]) * Stride + i);
       }
     }
   }
 
   template <int N, bool Seam>
-  RAFTER_HOST_INLINE void compute(int64_t p, int64_t cut) const {
+  RAFTER_HOST_INLINE void compute(int64_t p, int64_t cut, bool stream) const {
     const source<N, Seam> from{grid_.fields, p, grid_.nx, plane_, static_cast<T>(cut)};
     auto point = evaluate<K, Left, pack<T, N>>(from);
     RAFTER_UNROLL
@@ -109,7 +111,18 @@ class cpu_stencil {
         point.field[f] =
             point.field[f].with_lanes(from.cut - radius, from.cut + radius, kept<N>(f, p));
       }
-      store<N>(f, p, point.field[f]);
+      store<N>(f, p, point.field[f], stream);
+    }
+  }
+
+  /// The hot loop. In a function of its own it has all the registers.
+  template <bool Stream>
+  [[gnu::flatten, gnu::noinline]] void interior(int64_t p, int64_t end, int64_t ahead) const {
+    // A local copy, which stores through the fields cannot alias.
+    const cpu_stencil self = *this;
+    for (; p < end; p += wide) {
+      self.template prefetch<wide>(p + ahead, Stream);
+      self.template compute<wide, false>(p, 0, Stream);
     }
   }
 
@@ -153,22 +166,21 @@ class cpu_stencil {
       const int64_t from = p;
 
       if (whole && inner && x >= radius && room >= wide) {
-        for (; p + wide <= from + room; p += wide) {
-          prefetch<wide>(p + ahead);
-          compute<wide, false>(p, 0);
-        }
+        p += room - room % wide;
+        stream_ ? interior<may_stream>(from, p, ahead) : interior<false>(from, p, ahead);
       } else if (whole && inner && nx >= line + 2 * radius &&
                  (x + line <= nx ||
                   grid_.inner_row(grid_.ny == 1 ? y : y + 1, grid_.ny == 1 ? z + 1 : z))) {
-        prefetch<line>(p + ahead);
-        compute<line, true>(p, x < radius ? -x : nx - x);
+        prefetch<line>(p + ahead, stream_);
+        compute<line, true>(p, x < radius ? -x : nx - x, stream_);
         p += line;
       } else if (whole && !inner && keeps_edges<K> && x + line <= nx) {
-        prefetch<line>(p + ahead);
-        for (int f = read_count<K>; f < field_count<K>; ++f) store<line>(f, p, kept<line>(f, p));
+        prefetch<line>(p + ahead, stream_);
+        for (int f = read_count<K>; f < field_count<K>; ++f)
+          store<line>(f, p, kept<line>(f, p), stream_);
         p += line;
       } else {
-        prefetch<line>(p + ahead);
+        prefetch<line>(p + ahead, stream_);
         p = std::min(end, boundary(p + 1));
         slow_points(x, y, z, p - from);
       }
@@ -177,8 +189,6 @@ class cpu_stencil {
   }
 
   [[gnu::flatten, gnu::noinline]] void march(int64_t x0, int64_t y0, int64_t z0, int64_t z1) const {
-    // A local copy, which stores through the fields cannot alias.
-    const cpu_stencil self = *this;
     const int64_t width = std::min(block_x_, grid_.nx - x0);
     const int64_t rows = std::min(block_y_, grid_.ny - y0);
     // Whole rows make one segment a plane.
@@ -186,7 +196,7 @@ class cpu_stencil {
     for (int64_t z = z0; z < z1; ++z) {
       for (int64_t r = 0; r < rows; r += together) {
         const int64_t next = r + together < rows ? grid_.nx : plane_ - r * grid_.nx;
-        self.segment(x0, y0 + r, z, width * together, next);
+        segment(x0, y0 + r, z, width * together, next);
       }
     }
   }

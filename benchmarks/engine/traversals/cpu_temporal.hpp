@@ -47,7 +47,10 @@ class cpu_temporal {
         storage_(
             (evolving * (depth_ + 1) * window + (inputs - evolving) * fixed_rows_) * pitch_ + line,
             T{1}),
-        rings_(storage_.data() + cpu::to_line(storage_.data()) + margin) {}
+        rings_(storage_.data() + cpu::to_line(storage_.data()) + margin) {
+    for (int f = evolving; f < inputs; ++f)
+      in_place_[f] = Stride == 1 && args.task.reaches[f].span(0) == 0;
+  }
 
   /// Column `left_` of row z of a field at a level. Fields that do not evolve have one long ring.
   T* row(int field, int level, int64_t z) const {
@@ -68,6 +71,7 @@ class cpu_temporal {
 
   void load(int64_t z) const {
     for (int f = 0; f < inputs; ++f) {
+      if (in_place_[f]) continue;
       const T* from = grid_.fields[f] + grid_.offset(left_, 0, z);
       T* to = row(f, 0, z);
       int64_t x = 0;
@@ -114,8 +118,11 @@ class cpu_temporal {
     const T* rows[inputs][window];
     T* results[evolving][together];
     for (int f = 0; f < inputs; ++f) {
-      for (int r = 0; r < window; ++r)
-        rows[f][r] = row(f, level - 1, grid_.nearest(z + r - radius, grid_.nz));
+      for (int r = 0; r < window; ++r) {
+        const int64_t from = grid_.nearest(z + r - radius, grid_.nz);
+        rows[f][r] = f >= evolving && in_place_[f] ? grid_.fields[f] + grid_.offset(left_, 0, from)
+                                                   : row(f, level - 1, from);
+      }
     }
     for (int k = 0; k < evolving; ++k) {
       for (int r = 0; r < together; ++r) results[k][r] = row(k, level, z + r);
@@ -182,6 +189,7 @@ class cpu_temporal {
   int64_t block_, halo_, pitch_;
   int fixed_rows_;
   bool prefetch_, stream_;
+  bool in_place_[inputs] = {};  ///< Read from memory, as it needs no columns beyond the edge.
   std::vector<T> storage_;
   T* rings_;
   int64_t left_ = 0, width_ = 0, first_row_ = 0;  ///< Of the current strip, with its halo.

@@ -80,7 +80,7 @@ struct pointwise_loop {
   }
 
   template <class Where>
-  RAFTER_INLINE T visit(const Where& at) const {
+  RAFTER_FLAT T visit(const Where& at) const {
     loaded_point<K, pack<T>> point{};
     // Adding to -0 changes nothing, so the compiler may drop the addition.
     point.sum = -0.0;

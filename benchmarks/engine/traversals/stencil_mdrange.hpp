@@ -95,7 +95,7 @@ struct stencil_mdrange {
     }
   };
 
-  RAFTER_INLINE void operator()(int64_t x, int64_t y, int64_t z = 0) const {
+  RAFTER_FLAT void operator()(int64_t x, int64_t y, int64_t z = 0) const {
     view_point point{*this, x, y, z, {}};
     K::apply(point);
     RAFTER_UNROLL
