@@ -19,7 +19,10 @@ struct blas_call {
     const auto field = [&](int f) { return vector(static_cast<T*>(args.field[f]), args.points); };
     constexpr std::array<T, sizeof...(Factors)> factor{Factors...};
     if constexpr (factor.size() == 0) {
-      *args.sum = KokkosBlas::dot(space, field(0), field(1));
+      // The form that returns its result sums f32 in f32, which is wrong for long vectors.
+      KokkosBlas::dot(space,
+                      Kokkos::View<double, Kokkos::LayoutLeft, typename Target::memory>(args.sum),
+                      field(0), field(1));
     } else if constexpr (factor.size() == 1) {
       KokkosBlas::scal(space, field(1), factor[0], field(0));
     } else {

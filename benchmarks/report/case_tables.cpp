@@ -219,6 +219,7 @@ std::string family_tables(const case_group& family, const platform& on) {
   const bool small = family.front()->axis_text("order").empty() && !has(varying, "size");
   names apart{"type", "fields", "order"};
   if (!overlapped(*family.front())) apart.emplace_back("pad");
+  if (sweep && has(varying, "halo")) apart.emplace_back("grid");
   if (!small && !sweep) apart.emplace_back("kernel");
   if (has(varying, "size") && !sweep)
     apart.insert(apart.end(), {"impl", "index", "layout", "grid"});
