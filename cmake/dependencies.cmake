@@ -41,9 +41,13 @@ if(NOT fmt_FOUND)
     ac366b7b4c2e9f0dde63a59b3feb5ee59b67974b14ee5dc9ea8ad78aa2c1ee1e)
 endif()
 
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h)
-if(NOT RAPIDJSON_INCLUDE_DIR)
-  # The last release, 1.1.0, does not compile with GCC 14. Only the headers are wanted.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h HINTS "${PROJECT_BINARY_DIR}/debian-kokkos/usr/include")
+if(RAPIDJSON_INCLUDE_DIR)
+  # The last release, 1.1.0, does not compile with GCC 14 or Clang 19, unless it has been patched.
+  try_compile(rapidjson_compiles SOURCE_FROM_CONTENT check.cpp "#include <rapidjson/document.h>\nint main() {}"
+    CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${RAPIDJSON_INCLUDE_DIR}")
+endif()
+if(NOT rapidjson_compiles)
   rafter_download(rapidjson
     https://github.com/Tencent/rapidjson/archive/06d58b9e848c650114556a23294d0b6440078c61.tar.gz
     30d28bbe0bfff9d8dc5d3cf62799b6ee550499cc1520e44bdece81e002480d19 SOURCE_SUBDIR include)

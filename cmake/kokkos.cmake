@@ -18,13 +18,19 @@ if(Kokkos_FOUND)
       "build folder, then set Kokkos_ROOT to one that has, or pass "
       "-DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON to build the pinned release.")
   endif()
+  if(RAFTER_GPU_ARCH AND NOT RAFTER_GPU_ARCH IN_LIST Kokkos_ARCH)
+    message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} was not built for ${RAFTER_GPU_ARCH}")
+  endif()
 else()
   set(Kokkos_ENABLE_OPENMP ON CACHE BOOL "")
   if(RAFTER_DEVICE)
     set(Kokkos_ENABLE_${RAFTER_DEVICE} ON CACHE BOOL "")
   endif()
+  # Kokkos refuses two architectures, so the last configuration's must go.
+  unset(Kokkos_ARCH_${RAFTER_LAST_GPU_ARCH} CACHE)
+  set(RAFTER_LAST_GPU_ARCH "${RAFTER_GPU_ARCH}" CACHE INTERNAL "")
   if(RAFTER_GPU_ARCH)
-    set(Kokkos_ARCH_${RAFTER_GPU_ARCH} ON CACHE BOOL "")
+    set(Kokkos_ARCH_${RAFTER_GPU_ARCH} ON CACHE BOOL "" FORCE)
   endif()
   rafter_download(Kokkos
     https://github.com/kokkos/kokkos/releases/download/5.2.2/kokkos-5.2.2.tar.gz

@@ -1,7 +1,9 @@
 # Compiler settings, and the rule that makes each folder a target.
 add_library(rafter_warnings INTERFACE)
 target_compile_options(rafter_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
-if(PROJECT_IS_TOP_LEVEL)
+# A new compiler's new warning should not stop a user's first run.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_COMPILE_WARNING_AS_ERROR
+   AND "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
   set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()
 
@@ -23,8 +25,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND rafter_kernel_flags --param=vect-max-version-for-alias-checks=64 -Wno-psabi)
 endif()
 if((RAFTER_DEVICE STREQUAL CUDA OR CUDA IN_LIST Kokkos_DEVICES) AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  # nvcc only warns of a host call in device code, and then empties the kernel.
-  list(APPEND rafter_kernel_flags --expt-relaxed-constexpr "SHELL:-Werror all-warnings")
+  # nvcc may only warn of a host call in device code, and then empty the kernel.
+  list(APPEND rafter_kernel_flags --expt-relaxed-constexpr "SHELL:-Werror cross-execution-space-call")
 endif()
 
 # Makes the current folder the library rafter::NAME, included as "rafter/NAME/...". Each folder has

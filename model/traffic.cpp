@@ -147,6 +147,12 @@ double pointwise_bytes(const problem& p, const machine& m, double streamed) {
 
 }  // namespace
 
+int64_t touched_lines_bytes(const problem& p, const machine& m) {
+  if (p.stencil() || p.contiguous()) return p.footprint_bytes();
+  const double read = line_bytes_of(p, m, 0, p.kernel.reads());
+  return static_cast<int64_t>(p.points() * (read + p.kernel.outputs * p.element_bytes));
+}
+
 double moved_bytes_per_point(const problem& p, const machine& m) {
   const double streamed = streamed_share(p, m);
   if (!p.stencil()) return pointwise_bytes(p, m, streamed);

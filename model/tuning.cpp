@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "rafter/model/error.hpp"
+#include "rafter/model/traffic.hpp"
 #include "rafter/model/units.hpp"
-#include "rafter/model/work.hpp"
 
 namespace rafter {
 namespace {
@@ -18,6 +19,14 @@ int64_t per_thread(const cache_level& cache, const machine& m) { return cache.by
 /// The fewest equal pieces of `extent` that are at most `limit` long.
 int64_t even_piece(int64_t extent, int64_t limit) {
   return ceil_div(extent, ceil_div(extent, std::max<int64_t>(1, limit)));
+}
+
+/// Whether a CPU traversal can write its outputs a line at a time.
+bool writes_whole_lines(const problem& p) {
+  if (p.kernel.outputs == 0 || p.stencil()) return p.kernel.outputs > 0 && p.contiguous();
+  const bool short_runs =
+      !p.contiguous() && p.run > 1 && p.run * p.element_bytes <= short_run_bytes;
+  return !short_runs || std::gcd(p.run, p.pad) * p.element_bytes % 64 == 0;
 }
 
 /// A line that two blocks share cannot be streamed, so short rows pay only if none is shared.
@@ -68,11 +77,12 @@ int64_t prefetch_bytes(const problem& p, const machine& m, bool stream) {
 }
 
 std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_t depth) {
-  const bool cached = p.footprint_bytes() <= m.last_level_bytes();
+  const int64_t footprint = touched_lines_bytes(p, m);
+  const bool cached = footprint <= m.last_level_bytes();
   std::vector<parameter> list;
 
   bool stream = false;
-  if (m.streaming_stores && p.kernel.outputs > 0 && (!p.stencil() || p.contiguous())) {
+  if (m.streaming_stores && writes_whole_lines(p)) {
     stream = !cached && (p.traversal != traversal_kind::overlapped || rows_suit_streaming(p, m));
     list.push_back({"stream", stream ? 1 : 0, 0, 1});
   }
@@ -84,8 +94,8 @@ std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_
 
   if (p.traversal == traversal_kind::streamed) {
     // Waking the threads takes longer than a sweep over their private caches, and would hide them.
-    const bool brief = p.footprint_bytes() <= m.private_cache().bytes;
-    const int64_t sweeps = brief ? ceil_div(16 * MiB * m.units, p.footprint_bytes()) : 1;
+    const bool brief = footprint <= m.private_cache().bytes;
+    const int64_t sweeps = brief ? ceil_div(16 * MiB * m.units, footprint) : 1;
     list.push_back({"sweeps", std::min<int64_t>(sweeps, 4096), 1, MiB});
     if (p.run == 1 && !p.contiguous()) list.push_back({"ways", 4, 1, 64});
   }
@@ -127,6 +137,22 @@ std::vector<parameter> parameters(const problem& p, const machine& m) {
   auto list = m.gpu ? gpu_parameters(p, m, depth) : cpu_parameters(p, m, depth);
   if (p.traversal == traversal_kind::temporal) list.push_back({"depth", depth, 1, depth});
   return list;
+}
+
+bool may_have_parameter(problem outline, std::string_view name) {
+  outline.shape = {2, 2, 2};
+  outline.stored_fields = max_kernel_fields;
+  for (const bool gpu : {false, true}) {
+    for (const int64_t run : {1, 8}) {
+      outline.run = run;
+      const machine any{
+          .gpu = gpu, .caches = {{1, MiB}}, .streaming_stores = true, .prefetches = true};
+      for (const auto& known : parameters(outline, any)) {
+        if (known.name == name) return true;
+      }
+    }
+  }
+  return false;
 }
 
 tuning_values tune(const problem& p, const machine& m, const tuning_values& chosen) {

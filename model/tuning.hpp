@@ -20,9 +20,15 @@ struct parameter {
 /// limits. Only those that change the launch on that machine are listed.
 std::vector<parameter> parameters(const problem& p, const machine& m);
 
+/// Whether the traversal has the parameter on some machine, at some shape.
+bool may_have_parameter(problem outline, std::string_view name);
+
 /// The defaults, overridden by those of `chosen` that the traversal has.
 /// Throws input_error for a value out of range.
 tuning_values tune(const problem& p, const machine& m, const tuning_values& chosen = {});
+
+/// A CPU follows runs up to this length, and not the outputs' lines, which would split every run.
+inline constexpr int64_t short_run_bytes = 256;
 
 /// The most steps that a temporal traversal takes in one pass.
 inline constexpr int max_depth = 8;

@@ -9,7 +9,7 @@ namespace rafter {
 int64_t passes(const problem& p) { return ceil_div(p.kernel.steps, p.tuned("depth", 1)); }
 
 bool in_cache(const problem& p, const machine& m) {
-  return p.footprint_bytes() < 2 * m.last_level_bytes();
+  return touched_lines_bytes(p, m) < 2 * m.last_level_bytes();
 }
 
 work count_work(const problem& p, const machine& m) {

@@ -8,15 +8,22 @@ fail() {
   exit 2
 }
 
-# Takes `--preset P` out of the arguments: sets `preset`, and leaves the others in `rest`.
+# Takes `--preset P` and `--gpu-arch A` out of the arguments, and leaves the others in `rest`.
+# Sets `preset`, and `build_flags` to pass both on.
 take_preset() {
   preset=openmp
   rest=()
+  local architecture=
   while (($#)); do
     case $1 in
       --preset)
         (($# > 1)) || fail "--preset needs a name: openmp, debug, cuda or hip"
         preset=$2
+        shift
+        ;;
+      --gpu-arch)
+        (($# > 1)) || fail "--gpu-arch needs Kokkos's name of the GPU, such as AMPERE80 or AMD_GFX90A"
+        architecture=$2
         shift
         ;;
       --preset=*) preset=${1#*=} ;;
@@ -26,6 +33,8 @@ take_preset() {
   done
   grep -qsF "\"name\": \"$preset\"" "$top"/CMake*Presets.json ||
     fail "unknown preset '$preset': choose openmp, debug, cuda or hip"
+  # shellcheck disable=SC2034
+  build_flags=(--preset "$preset" ${architecture:+"-DRAFTER_GPU_ARCH=$architecture"})
 }
 
 # Installs those of the named Debian packages that are absent. Returns 1 if it cannot.
@@ -52,7 +61,7 @@ apt_install() {
 # One compiler a core, up to 16: login nodes are shared.
 build_jobs() {
   local cores
-  cores=$(getconf _NPROCESSORS_ONLN)
+  cores=$(env -u OMP_NUM_THREADS nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? cores : 16))}"
 }
 

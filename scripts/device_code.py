@@ -29,8 +29,8 @@ def count(pattern: str, code: str) -> int:
 def read(path: Path, kernels: dict[str, Kernel]) -> None:
     text = path.read_text()
     if path.suffix == ".ptx":
-        for name, code in re.findall(r"\.entry (\w+)\((.*?)\n}\n\s*(?:$|\.|//)", text, re.S):
-            kernel = kernels.setdefault(name, Kernel())
+        for code in text.split(".entry ")[1:]:
+            kernel = kernels.setdefault(code[: code.index("(")], Kernel())
             kernel.loads = count(r"\bld(\.global)?(\.nc)?(\.v\d)?\.[fbu](32|64)", code)
             kernel.wide_loads = count(r"\bld\.global(\.nc)?\.(v2\.[fbu]64|v4\.[fbu]32)", code)
             kernel.stores = count(r"\bst(\.global)?(\.v\d)?\.[fbu](32|64)", code)
@@ -51,7 +51,8 @@ def faults(name: str, traversal: str, kernel: Kernel) -> list[str]:
     found = []
     if kernel.loads == 0 or kernel.stores == 0:
         found.append("is empty")
-    if traversal in TUNED and kernel.local_bytes > 0:
+    # Kokkos's own reduction keeps one double on the stack.
+    if traversal in TUNED and kernel.local_bytes > (8 if "ParallelReduce" in name else 0):
         found.append(f"keeps {kernel.local_bytes} bytes in local memory")
     if re.search(r"::body<[24]>", name) and kernel.wide_loads == 0:
         found.append("has no 16-byte load")
@@ -79,7 +80,7 @@ def main() -> int:
         for name, kernel in own:
             start = name.index(f"rafter::{traversal}<")
             problems += [f"{name[start:start + 160]} {f}" for f in faults(name, traversal, kernel)]
-    for problem in problems:
+    for problem in problems[:20]:
         print(problem, file=sys.stderr)
     return 1 if problems else 0
 

@@ -15,8 +15,8 @@
 #define RAFTER_UNROLL _Pragma("GCC unroll 32")
 #endif
 
-// How far a GPU compiler unrolls a long loop, which trades moves against registers.
-#ifdef RAFTER_DEVICE_PASS
+// How far nvcc unrolls a long loop, which trades moves against registers.
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
 #define RAFTER_ROLLED _Pragma("unroll 1")
 #define RAFTER_TWICE _Pragma("unroll 2")
 #else

@@ -100,9 +100,10 @@ class kokkos_instance final : public instance {
   std::optional<std::string> verify() override {
     if (auto wrong = how_.inspect().mismatch(kernel_)) return "wrong declaration: " + *wrong;
     reset();
-    // The reference updates a field once.
+    // The reference updates a field once, and rounding would build up in a sum of many sweeps.
     const auto tuning = args_.task.tuning;
-    if (kernel_.updated > 0) args_.task.tuning.erase("sweeps");
+    args_.task.tuning["sweeps"] =
+        std::min<int64_t>(args_.task.tuned("sweeps", 1), kernel_.updated > 0 ? 1 : 2);
     const int64_t calls = run();
     retune(tuning);
     space_.fence("rafter::verify");

@@ -1,7 +1,6 @@
 #include "rafter/engine/runtime.hpp"
 
-#include <algorithm>
-#include <cstdlib>
+#include <iostream>
 
 #include "build_flags.hpp"
 #include "rafter/engine/cpu_memory.hpp"
@@ -56,7 +55,10 @@ class kokkos_runtime final : public runtime {
     for (auto& word : words) argv.push_back(word.data());
     int argc = static_cast<int>(argv.size());
     argv.push_back(nullptr);
+    // What Kokkos prints is no result.
+    auto* const results = std::cout.rdbuf(std::cerr.rdbuf());
     Kokkos::initialize(argc, argv.data());
+    std::cout.rdbuf(results);
 
     host_ = place_threads(host_target::space().concurrency(), on_each_host_thread);
     host_.facts.streaming_stores = cpu::has_streaming_stores;

@@ -96,14 +96,13 @@ axis_choices parse_axes(const catalogue& from, const axis_options& options) {
     const auto given = options.find(definition.name);
     if (given == options.end()) continue;
     auto& choice = choices[definition.name];
-    auto words = split(given->second, ",");
-    choice.all = definition.name != "shape" &&
-                 std::any_of(words.begin(), words.end(),
-                             [](const auto& w) { return lower_case(w) == "all"; });
-    if (choice.all) words = all_values(from, definition);
-    for (const auto& word : words) {
-      for (const auto& value : parse_value(from, definition, word)) {
-        if (!has(choice.values, value)) choice.values.push_back(value);
+    for (const auto& typed : split(given->second, ",")) {
+      const bool all = definition.name != "shape" && lower_case(typed) == "all";
+      choice.all = choice.all || all;
+      for (const auto& word : all ? all_values(from, definition) : std::vector{typed}) {
+        for (const auto& value : parse_value(from, definition, word)) {
+          if (!has(choice.values, value)) choice.values.push_back(value);
+        }
       }
     }
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rafter/model/tuning.hpp"
 #include "rafter/model/units.hpp"
 
 namespace rafter {
@@ -37,6 +38,12 @@ class case_builder {
     if (task.stored_fields < kernel().reads()) {
       return fmt::format("{} reads {} fields, so --fields {} is too few", kernel().name,
                          kernel().reads(), task.stored_fields);
+    }
+    for (const auto& setting : case_.settings) {
+      if (!may_have_parameter(task, setting.first)) {
+        return fmt::format("{}/{} {} has no parameter {}", v.family, kernel().name, v.method,
+                           setting.first);
+      }
     }
     if (task.blocks.stride() <= 0) {
       return fmt::format("a halo of {} is not less than half of a block of {}", task.blocks.halo,

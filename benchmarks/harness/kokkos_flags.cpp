@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include "rafter/harness/topology.hpp"
 #include "rafter/model/error.hpp"
@@ -37,6 +38,11 @@ void check_flag(const std::string& flag, int gpus) {
     require_one_of(value, name, {"mpi_rank", "random"});
   } else if (name.starts_with("--kokkos-tools-")) {
     if (value.empty()) throw input_error(name + " needs a value after '='");
+    const auto library = value.substr(0, value.find(';'));
+    if (name == "--kokkos-tools-libs" && library.find('/') != std::string::npos &&
+        !std::filesystem::exists(library)) {
+      throw input_error(fmt::format("{}: there is no file '{}'", name, library));
+    }
   } else if (equals != std::string::npos) {
     require_one_of(lower_case(value), name, {"true", "false", "yes", "no", "1", "0"});
   }

@@ -12,6 +12,7 @@
 #include "rafter/harness/roofs.hpp"
 #include "rafter/harness/sampling.hpp"
 #include "rafter/model/statistics.hpp"
+#include "rafter/model/traffic.hpp"
 #include "rafter/model/work.hpp"
 
 namespace rafter {
@@ -97,7 +98,7 @@ struct bench {
     result.axes = c.axes;
     result.shape = task.shape;
     result.storage = task.storage();
-    result.footprint_bytes = task.footprint_bytes();
+    result.footprint_bytes = touched_lines_bytes(task, on.facts);
     result.steps = task.kernel.steps;
     result.tuning = task.tuning;
     try {

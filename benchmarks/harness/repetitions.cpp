@@ -2,6 +2,9 @@
 
 #include <benchmark/benchmark.h>
 
+#include <array>
+#include <stdexcept>
+
 namespace rafter {
 namespace {
 
@@ -20,6 +23,16 @@ class collector final : public benchmark::BenchmarkReporter {
   std::vector<repetition> collected;
 };
 
+/// The library also takes its flags from the environment, where they are meant for other programs.
+void override_environment() {
+  static std::array<std::string, 4> words{"rafter",
+                                          "--benchmark_out=", "--benchmark_list_tests=false",
+                                          "--benchmark_min_warmup_time=0"};
+  std::array<char*, 5> argv{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+  int argc = words.size();
+  benchmark::Initialize(&argc, argv.data());
+}
+
 }  // namespace
 
 std::vector<repetition> repeat(const std::string& name, int count,
@@ -33,6 +46,7 @@ std::vector<repetition> repeat(const std::string& name, int count,
         state.counters[counter] = {amount, benchmark::Counter::kIsRate};
     }
   };
+  override_environment();
   benchmark::ClearRegisteredBenchmarks();
   // One iteration is one of rafter's batches, whose size rafter chooses.
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
@@ -43,6 +57,8 @@ std::vector<repetition> repeat(const std::string& name, int count,
       ->ReportAggregatesOnly(false);
   collector reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, "all");
+  if (std::ssize(reporter.collected) != count)
+    throw std::runtime_error("Google Benchmark skipped repetitions");
   return reporter.collected;
 }
 

@@ -165,9 +165,16 @@ placed_host place_threads(int threads, const thread_runner& on_each_thread) {
                   : where.unbound  ? "none"
                   : bind           ? "rafter"
                                    : "user";
+
   const double cpus = hwloc_bitmap_weight(used.get());
   where.oversubscribed = threads > std::min(cpus, read_limits().cpus.value_or(cpus));
-  return {describe(host, used, threads), where};
+  machine facts = describe(host, used, threads);
+  // Threads that are free to move still use only one cache of each level at a time.
+  for (auto& cache : facts.caches) {
+    const int count = std::min(cache.count, threads);
+    cache = {cache.level, cache.bytes / cache.count * count, count};
+  }
+  return {facts, where};
 }
 
 std::string hwloc_version() { return HWLOC_VERSION; }

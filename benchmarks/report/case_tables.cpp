@@ -214,12 +214,13 @@ std::string sweep_tables(const case_group& cases, const platform& on) {
 
 std::string family_tables(const case_group& family, const platform& on) {
   const auto varying = split_axes(family).varying;
-  const bool sweep = overlapped(*family.front()) && has(varying, "kernel") && varying.size() > 1;
+  const bool sweep = overlapped(*family.front()) && has(varying, "kernel") &&
+                     (has(varying, "halo") || has(varying, "pad") || has(varying, "block"));
   // Kernels share a table only where they have few variants each.
   const bool small = family.front()->axis_text("order").empty() && !has(varying, "size");
   names apart{"type", "fields", "order"};
   if (!overlapped(*family.front())) apart.emplace_back("pad");
-  if (sweep && has(varying, "halo")) apart.emplace_back("grid");
+  if (sweep) apart.emplace_back("grid");
   if (!small && !sweep) apart.emplace_back("kernel");
   if (has(varying, "size") && !sweep)
     apart.insert(apart.end(), {"impl", "index", "layout", "grid"});

@@ -87,6 +87,11 @@ std::string lesson(const case_group& cases, const std::vector<std::string>& qual
         cases, best,
         paired && name == "layout" ? std::vector<std::string>{name, "order"} : std::vector{name});
   }
+  if (const auto sweeps = best.tuning.find("sweeps");
+      sweeps != best.tuning.end() && sweeps->second > 1) {
+    text += fmt::format(" It makes {} calls in each launch, so gaps include launch time.",
+                        sweeps->second);
+  }
   if (!best.labels.empty()) text += fmt::format(" In doubt: {}.", joined(best.labels));
   return wrapped(text, 4);
 }

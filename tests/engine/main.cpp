@@ -114,7 +114,7 @@ void expect_right_everywhere(const variant& v, const machine& device) {
     problem task = problem_of(v, shape);
     vary_storage(task, v, random);
     task.tuning = tune(task, device);
-    if (task.tuning.contains("sweeps")) task.tuning["sweeps"] = 1;
+
     const auto data = v.make(task, device);
     for (int trial = 0; trial < (tunable ? 3 : 1); ++trial) {
       const auto wrong = data->verify();

@@ -65,7 +65,15 @@ TEST(Selection, AValueThatMatchesNothingIsAnError) {
               HasSubstr("prefetch 0 matches no case"));
 }
 
+TEST(Selection, ASettingLeavesOutTraversalsThatLackIt) {
+  EXPECT_THAT(names_of({{"stencil/hotspot"}, {{"layout", "separate"}}, {"depth=2"}}),
+              ElementsAre(HasSubstr("mdrange"),
+                          HasSubstr("temporal/layout:separate/order:left/type:f64/depth:2")));
+  EXPECT_THAT(refusal_of({{"stream"}, {}, {"bogus=1"}}), HasSubstr("no parameter bogus"));
+}
+
 TEST(Selection, UnknownNamesListTheChoices) {
+  EXPECT_THAT(refusal_of({{}, {{"impl", "all,bogus"}}}), HasSubstr("unknown impl 'bogus'"));
   EXPECT_THAT(refusal_of({{"streem"}}), HasSubstr("stream, fields, blocked, stencil"));
   EXPECT_THAT(refusal_of({{"fields/add4"}}), HasSubstr("copy, add3, add8"));
   EXPECT_THAT(refusal_of({{}, {{"layout", "aos"}}}), HasSubstr("field_first"));

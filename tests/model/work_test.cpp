@@ -50,6 +50,23 @@ TEST(Work, InCacheEndsAtTwiceTheLastLevel) {
   EXPECT_FALSE(in_cache(planned("stream/copy", {{"size", "32MiB"}}), example_cpu()));
 }
 
+TEST(Work, UnreadFieldsOfAnAosFillTheCacheToo) {
+  const auto copy = [](const char* layout) {
+    return planned("fields/copy", {{"layout", layout}, {"fields", "16"}, {"size", "8MiB"}});
+  };
+  EXPECT_TRUE(in_cache(copy("separate"), example_cpu()));
+  EXPECT_FALSE(in_cache(copy("field_first"), example_cpu()));
+}
+
+TEST(Tuning, APaddedAosoaCannotStream) {
+  const auto moved = [](const char* pad) {
+    const work w = work_of("fields/add3", {{"layout", "aosoa"}, {"index", "tuned"}, {"pad", pad}});
+    return w.moved_bytes / w.useful_bytes;
+  };
+  EXPECT_EQ(moved("16"), 1);
+  EXPECT_EQ(moved("1"), 1.25);
+}
+
 TEST(Tuning, BlocksFollowTheCache) {
   const axis_options cube{{"shape", "512x1024x64"}, {"impl", "blocked"}};
   machine small = example_cpu();

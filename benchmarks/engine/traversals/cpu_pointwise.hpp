@@ -2,6 +2,7 @@
 
 #include "rafter/engine/traversals/cpu_lines.hpp"
 #include "rafter/engine/traversals/cpu_parts.hpp"
+#include "rafter/model/tuning.hpp"
 
 namespace rafter {
 
@@ -48,10 +49,10 @@ struct cpu_pointwise {
     const field_map map = args.task.contiguous() ? field_map{args.points, 0, 0, 0, 1} : args.map;
     worker work(args, distance > 0);
 
-    // Following the outputs' lines would split every line of a padded AoSoA across two runs.
-    const bool short_runs = map.run < args.points && map.run <= 4 * line;
+    const bool short_runs =
+        map.run < args.points && map.run <= short_run_bytes / int64_t{sizeof(T)};
     const int64_t head = short_runs ? 0 : work.to_line(0);
-    const bool stream = args.task.tuned("stream") != 0 && work.to_line(head) == 0;
+    const bool stream = args.task.tuned("stream") != 0;
     // Whole runs ahead, if they are short, is the same field again.
     const int64_t ahead = map.run < args.points && map.run <= 4 * distance
                               ? ceil_div(distance, map.run) * map.stride

@@ -30,7 +30,7 @@ struct team_overlapped {
                                radix(g.blocks_y)};
     const int64_t threads =
         checked_product({g.x.block, g.y.block, body.across.base(), g.blocks_y, g.layers});
-    launch_teams<has_sum<K>, max_pointwise_team>(space, args, team, ceil_div(threads, team), body);
+    launch_teams<has_sum<K>, pointwise_bounds>(space, args, team, ceil_div(threads, team), body);
   }
 
   template <class Member>

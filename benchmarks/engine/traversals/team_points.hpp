@@ -8,7 +8,7 @@ namespace rafter {
 /// flight, within its registers.
 template <kernel K, class T, int Width>
 inline constexpr int groups_per_thread =
-    std::clamp<int>(64 / (read_count<K> * Width * sizeof(T)), 1, 8);
+    std::clamp<int>(64 / (read_count<K> * Width * sizeof(T)), 1, K::info.writes() > 0 ? 8 : 16);
 
 /// Where a group lies in the stored fields and in the outputs, if it exists.
 struct group_place {

@@ -57,7 +57,10 @@ struct team_pointwise {
     const int64_t tiles =
         ceil_div(args.points, int64_t{team} * Width * groups_per_thread<K, T, Width>);
     const radix run(args.task.contiguous() ? args.points : args.map.run);
-    launch_teams<has_sum<K>, max_pointwise_team>(
+    // A sum's large teams gain more from being two to a multiprocessor than from registers.
+    using bounds =
+        std::conditional_t<has_sum<K>, Kokkos::LaunchBounds<max_pointwise_team>, pointwise_bounds>;
+    launch_teams<has_sum<K>, bounds>(
         space, args, team, tiles * args.task.tuned("sweeps", 1),
         body<Width>{field_pointers<K, T>(args), run, args.map.stride, args.points, tiles});
   }

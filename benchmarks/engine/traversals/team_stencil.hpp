@@ -163,8 +163,8 @@ struct team_stencil {
                            static_cast<int>(args.task.tuned("prefetch")),
                            grid.offset(0, 0, 1)};
     const int64_t tiles = work.tiles_x.base() * work.tiles_y.base() * ceil_div(grid.nz, work.march);
-    launch_teams<false, max_stencil_team>(space, args, static_cast<int>(threads_x * threads_y),
-                                          tiles, work);
+    launch_teams<false, stencil_bounds>(space, args, static_cast<int>(threads_x * threads_y), tiles,
+                                        work);
   }
 };
 

@@ -42,9 +42,9 @@ struct team_temporal {
                              args.steps,
                              static_cast<int>(args.task.tuned("prefetch")),
                              own};
-    launch_teams<false, max_stencil_team>(space, args, team,
-                                          body.strips.base() * ceil_div(grid.nz, body.march), body,
-                                          scratch_bytes(team));
+    launch_teams<false, stencil_bounds>(space, args, team,
+                                        body.strips.base() * ceil_div(grid.nz, body.march), body,
+                                        scratch_bytes(team));
   }
 
   /// Two copies, used in turn, save a second barrier.

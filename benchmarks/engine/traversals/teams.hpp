@@ -86,18 +86,21 @@ struct over_tiles {
   }
 };
 
+/// Told that one resident team is enough, a compiler spills no registers to fit more.
+using stencil_bounds = Kokkos::LaunchBounds<max_stencil_team, 1>;
+using pointwise_bounds = Kokkos::LaunchBounds<max_pointwise_team, 1>;
+
 /// Launches teams of `team` threads over `tiles`. A sum takes only enough teams to fill the device,
 /// since each team's part costs a reduction.
-template <bool Sum, int MaxTeam, class Space, class Body>
+template <bool Sum, class Bounds, class Space, class Body>
 void launch_teams(const Space& space, const operands& args, int team, int64_t tiles,
                   const Body& body, size_t scratch_bytes = 0) {
   // HIP counts a launch's threads in 32 bits. A host takes teams in turn, so a few do.
   int64_t league =
       std::min<int64_t>(tiles, is_device<Space> ? std::numeric_limits<int>::max() / team : 3);
   if (Sum) league = std::min(league, args.task.tuned("teams_per_unit") * args.device.units);
-  // Told that one team is enough, the compiler gives a stencil all the registers that it wants.
-  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<MaxTeam, MaxTeam == max_stencil_team ? 1 : 0>>
-      policy(space, static_cast<int>(league), team);
+
+  Kokkos::TeamPolicy<Space, Bounds> policy(space, static_cast<int>(league), team);
   if (scratch_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
   launch_on<Sum>(args, policy,
                  over_tiles<Body, typename decltype(policy)::member_type>{body, tiles});
