@@ -13,7 +13,6 @@ set(RAFTER_DOWNLOADS "" CACHE PATH "A folder that holds the pinned archives, in 
 option(RAFTER_INTRINSICS "Use x86 streaming stores" ON)
 option(RAFTER_SUBSET "Compile only enough cases to cover each kernel, layout and traversal" OFF)
 option(RAFTER_SANITIZE "Build with sanitizers and bounds checks" OFF)
-option(RAFTER_UNITY "Compile each folder without kernels as one file, which is faster" ON)
 option(RAFTER_TESTS "Offer the test programs" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/dependencies.cmake)

@@ -20,7 +20,7 @@ target_link_libraries(plain_tests PRIVATE rafter::cli rafter::report GTest::gtes
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE
   "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\"")
-set_target_properties(plain_tests PROPERTIES UNITY_BUILD ${RAFTER_UNITY} UNITY_BUILD_BATCH_SIZE 6)
+set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 add_dependencies(plain_tests rafter outside)
 
 rafter_test_program(kokkos_tests
