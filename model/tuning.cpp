@@ -73,7 +73,7 @@ int64_t prefetch_bytes(const problem& p, const machine& m, bool stream) {
   const bool jumps = p.stencil() || !p.contiguous() ||
                      (p.traversal == traversal_kind::overlapped && p.shape.size() == 3);
   if (!jumps && !stream) return 0;
-  return round_up(p.stencil() ? share : share / p.kernel.reads(), m.line_bytes);
+  return round_up(p.stencil() ? share : share / 2 / p.kernel.reads(), m.line_bytes);
 }
 
 std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_t depth) {

@@ -1,6 +1,7 @@
 #include "rafter/harness/roofs.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "rafter/harness/plan.hpp"
 #include "rafter/harness/sampling.hpp"
@@ -42,9 +43,12 @@ bandwidth_roof roof_of(const std::string& level, bandwidth_probe& probe) {
 double compute_roof(const backend& device, int element_bytes) {
   const auto probe = device.compute_probe(element_bytes);
   const int64_t launches = choose_batch(device, *probe.kernel);
-  return probe.flops / median_of(2 * rounds + 1, [&] {
-           return time_batch(device, *probe.kernel, launches).seconds;
-         });
+  // This roof is not sampled again beside each case. A disturbed sample would flatter every case
+  // that it bounds, so the fastest counts.
+  double seconds = std::numeric_limits<double>::infinity();
+  for (int i = 0; i < 2 * rounds; ++i)
+    seconds = std::min(seconds, time_batch(device, *probe.kernel, launches).seconds);
+  return probe.flops / seconds;
 }
 
 }  // namespace

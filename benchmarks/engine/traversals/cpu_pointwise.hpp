@@ -53,10 +53,11 @@ struct cpu_pointwise {
         map.run < args.points && map.run <= short_run_bytes / int64_t{sizeof(T)};
     const int64_t head = short_runs ? 0 : work.to_line(0);
     const bool stream = args.task.tuned("stream") != 0;
-    // Whole runs ahead, if they are short, is the same field again.
-    const int64_t ahead = map.run < args.points && map.run <= 4 * distance
-                              ? ceil_div(distance, map.run) * map.stride
-                              : distance;
+    // The same field `distance` points on is `near` elements away, or a gap more in a run's last
+    // `turn`.
+    const int64_t gap = map.stride - map.run;
+    const int64_t near = distance + distance / map.run * gap;
+    const int64_t turn = map.run < args.points ? distance % map.run : 0;
 
     const stretch mine = stretch_of(args.points, head, part, parts);
     const int64_t first_in = map.offset(mine.begin, 0);
@@ -68,8 +69,9 @@ struct cpu_pointwise {
         int64_t count = std::min(left, mine.end - p);
         const int64_t past_line = (p - head) & (line - 1);
         if (past_line == 0 && count >= line) {
-          count &= -line;
-          work.lines(in, p, count / line, stream, ahead, distance);
+          const bool wraps = left <= turn;
+          count = (wraps ? count : std::min(count, round_up(left - turn, line))) & -line;
+          work.lines(in, p, count / line, stream, wraps ? near + gap : near, distance);
         } else {
           count = std::min(count, line - past_line);
           work.points(in, p, count);
@@ -78,7 +80,7 @@ struct cpu_pointwise {
         in += count;
         left -= count;
         if (left == 0) {
-          in += map.stride - map.run;
+          in += gap;
           left = map.run;
         }
       }
