@@ -1,7 +1,6 @@
 #include "rafter/harness/roofs.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "rafter/harness/plan.hpp"
 #include "rafter/harness/sampling.hpp"
@@ -36,19 +35,19 @@ bandwidth_probe fastest_probe(const backend& device, int64_t footprint, bool cac
   return best;
 }
 
-bandwidth_roof roof_of(const std::string& level, bandwidth_probe& probe) {
-  return {level, probe.name(), median_of(rounds, [&] { return probe.sample_bytes_per_second(); })};
+/// For a roof that is not sampled again beside each case. A disturbed sample would flatter every
+/// case that it bounds, so the fastest counts.
+template <class Sample>
+double best_of(const Sample& sample) {
+  double best = 0;
+  for (int i = 0; i < 2 * rounds; ++i) best = std::max(best, sample());
+  return best;
 }
 
 double compute_roof(const backend& device, int element_bytes) {
   const auto probe = device.compute_probe(element_bytes);
   const int64_t launches = choose_batch(device, *probe.kernel);
-  // This roof is not sampled again beside each case. A disturbed sample would flatter every case
-  // that it bounds, so the fastest counts.
-  double seconds = std::numeric_limits<double>::infinity();
-  for (int i = 0; i < 2 * rounds; ++i)
-    seconds = std::min(seconds, time_batch(device, *probe.kernel, launches).seconds);
-  return probe.flops / seconds;
+  return best_of([&] { return probe.flops / time_batch(device, *probe.kernel, launches).seconds; });
 }
 
 }  // namespace
@@ -87,13 +86,16 @@ measured_roofs measure_roofs(const backend& device) {
         std::max(cache.bytes * 3 / 8, std::min(2 * nearer, nearer + cache.bytes / 2));
     auto probe =
         fastest_probe(device, std::min(footprint, default_footprint(device.facts())), true);
-    figures.bandwidth.push_back(roof_of(cache.name(), probe));
+    figures.bandwidth.push_back(
+        {cache.name(), probe.name(), best_of([&] { return probe.sample_bytes_per_second(); })});
     nearer = cache.bytes;
   }
   figures.f32_flops_per_second = compute_roof(device, 4);
   figures.f64_flops_per_second = compute_roof(device, 8);
   auto memory = fastest_probe(device, default_footprint(device.facts()), false);
-  figures.bandwidth.push_back(roof_of("memory", memory));
+  figures.bandwidth.push_back({"memory", memory.name(), median_of(rounds, [&] {
+                                 return memory.sample_bytes_per_second();
+                               })});
   return {figures, std::move(memory)};
 }
 

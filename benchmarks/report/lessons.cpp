@@ -48,7 +48,9 @@ std::string costs(const case_group& cases, const case_result& best,
     std::vector<std::string> words;
     words.reserve(axes.size());
     for (const auto& name : axes) words.push_back(phrase(*rival, name));
-    const auto name = joined(words, " in ");
+    const bool noisy =
+        std::find(rival->labels.begin(), rival->labels.end(), "noisy") != rival->labels.end();
+    const auto name = joined(words, " in ") + (noisy ? " [noisy]" : "");
     const double gap = cost(best, *rival);
     if (level(best, *rival)) {
       ties.push_back(name);

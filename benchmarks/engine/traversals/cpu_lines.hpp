@@ -30,10 +30,12 @@ class line_worker {
   template <int Level = 1>
   RAFTER_HOST_INLINE void lines(int64_t in, int64_t out, int64_t count, bool stream, int64_t ahead,
                                 int64_t out_ahead) {
-    const auto one_line = [&](int64_t i, pack<T, line>& sum) __attribute__((always_inline)) {
+    const auto one_line = [&](int64_t i,
+                              [[maybe_unused]] pack<T, line>& sum) __attribute__((always_inline)) {
       if (prefetch_) fetch<Level>(in + i * line + ahead, out + i * line + out_ahead, stream);
       loaded_point<K, pack<T, line>> point;
-      point.sum = sum;
+      // Adding to -0 changes nothing, so the compiler drops that addition.
+      point.sum = -0.0;
       RAFTER_UNROLL
       for (int f = 0; f < read_count<K>; ++f)
         point.field[f] = pack<T, line>::load(fields_[f] + in + i * line);
@@ -44,7 +46,7 @@ class line_worker {
       RAFTER_UNROLL
       for (int f = read_count<K>; f < field_count<K>; ++f)
         cpu::store(fields_[f] + out + i * line, point.field[f], stream);
-      sum = point.sum;
+      if constexpr (has_sum<K>) sum = sum + point.sum;
     };
     int64_t i = 0;
     for (; i + chains <= count; i += chains) {
