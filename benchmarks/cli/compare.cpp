@@ -11,6 +11,7 @@ namespace {
 struct compare_settings {
   std::vector<std::string> paths;
   verdict_settings verdicts;
+  bool any_machine = false;
 };
 
 int compare_files(const invocation& call, const compare_settings& settings) {
@@ -21,7 +22,7 @@ int compare_files(const invocation& call, const compare_settings& settings) {
   return deliver(call, settings.verdicts, [&] {
     auto next = std::async(std::launch::async, read_runs, paths[1]);
     const auto base = read_runs(paths[0]);
-    auto result = compare_runs(base, next.get(), settings.verdicts.threshold);
+    auto result = compare_runs(base, next.get(), settings.verdicts.threshold, settings.any_machine);
     result.base = paths[0];
     result.next = paths[1];
     return result;
@@ -37,7 +38,9 @@ command compare_command() {
             "  rafter compare base.json new.json\n"
             "  rafter compare history/ new.json --threshold 10% --out summary.md --out junit.xml",
             {{"runs", "", "BASE and NEW, each a JSON file or a folder of them",
-              [s](const std::string& path) { s->paths.push_back(path); }}},
+              [s](const std::string& path) { s->paths.push_back(path); }},
+             {"--any-machine", "", "Compare runs even if their CPUs, caches or threads differ",
+              [s](const std::string&) { s->any_machine = true; }}},
             [s](const invocation& call) { return compare_files(call, *s); }};
   add_verdict_options(c, s->verdicts);
   return c;

@@ -33,6 +33,7 @@ int write_report(const invocation& call, const report_settings& settings) {
 
   auto all = read_study(settings.inputs, settings.values);
   for (const auto& path : settings.machines) read_machine_facts(all, path);
+  judge_cache_fit(all);
   const auto found = analyse(all, settings.against);
   const auto numbers = study_output(all, found);
   for (size_t i = 0; i < files.size(); ++i) {

@@ -7,6 +7,7 @@
 #include "rafter/model/error.hpp"
 #include "rafter/model/spelling.hpp"
 #include "rafter/report/space_view.hpp"
+#include "rafter/report/text.hpp"
 #include "rafter/results/machine_file.hpp"
 #include "rafter/results/space_file.hpp"
 
@@ -85,6 +86,11 @@ int solve(const invocation& call, const space_settings& settings) {
   const stopwatch clock;
   const auto space =
       with_context("'" + settings.names[0] + "'", [&] { return search_space(definition); });
+  for (size_t p = 0; p < definition.parameters.size(); ++p) {
+    if (space.parameters()[p].values.size() < definition.parameters[p].values.size())
+      call.err << "rafter: '" << printable(definition.parameters[p].name)
+               << "' repeats a value, which counts once\n";
+  }
   if (settings.list) {
     list_configurations(call.out, space);
   } else {

@@ -64,10 +64,13 @@ int deliver(const invocation& call, const verdict_settings& settings,
   if (interruption() != 0) {
     result.error = "the gate was interrupted";
   } else if (!any([](const auto& c) { return c.ratio || c.outcome == verdict::failed; })) {
-    const bool elsewhere = any([](const auto& c) { return c.outcome == verdict::incomparable; });
-    result.error =
-        "no case of '" + result.base + "' and '" + result.next + "' is comparable: " +
-        (elsewhere ? "they are from other machines or sizes" : "none has a time on both sides");
+    const auto other = std::find_if(result.cases.begin(), result.cases.end(), [](const auto& c) {
+      return c.outcome == verdict::incomparable;
+    });
+    result.error = "no case of '" + result.base + "' and '" + result.next + "' is comparable: " +
+                   (other != result.cases.end()
+                        ? "they are from other machines or sizes (" + other->reason + ")"
+                        : "none has a time on both sides");
   }
   for (const auto& [render, file] : settings.files) file.write(render(result));
   call.out << (settings.format == output_format::json  ? comparison_json

@@ -57,8 +57,7 @@ int users_of(const ranks& world, const std::vector<int64_t>& parts) {
 std::vector<platform> every_platform(const ranks& world, const platform& own) {
   std::vector<platform> all;
   for (auto& text : world.gather(to_json({.platforms = {own}}))) {
-    all.push_back(
-        parse_result(json_node::parse({"another rank", std::move(text)})).platforms.front());
+    all.push_back(parse_result({"another rank", std::move(text)}).platforms.front());
   }
   return all;
 }

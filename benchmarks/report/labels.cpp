@@ -7,6 +7,7 @@ namespace rafter {
 std::string label_meaning(const std::string& label) {
   static const std::map<std::string, std::string> meanings{
       {"in_cache", "touches less than twice the last-level caches, so it does not measure memory"},
+      {"cache_unknown", "the size of its arrays or of the cache is unknown, so it may be in cache"},
       {"above_roof", "faster than the main-memory roof by over 5%"},
       {"noisy", "its times spread by over 10%"},
       {"unbound_threads", "threads may move between cores; unset OMP_PROC_BIND and OMP_PLACES"},

@@ -159,6 +159,8 @@ chart roofline_chart(const std::vector<roofline_machine>& machines) {
   for (size_t i = 0; i < machines.size(); ++i) {
     std::map<std::string, int> colours;
     std::map<std::pair<std::string, std::string>, xy> best;
+    // gnuplot's time grows with the square of the series, so points that look alike share one.
+    std::map<std::pair<int, marker>, std::vector<xy>> alike;
     for (const auto* result : machines[i].cases) {
       const xy p = position(*result);
       if (p.x <= 0) continue;
@@ -170,11 +172,13 @@ chart roofline_chart(const std::vector<roofline_machine>& machines) {
       const auto name =
           result->kernel + (result->axis_text("impl") == "temporal" ? " temporal" : "");
       const int colour = colours.emplace(name, alone ? colours.size() : i).first->second;
-      c.data.push_back({"", {p}, colour, stroke::none, mark});
+      alike[{colour, mark}].push_back(p);
       auto& top = best[{name, type}];
       if (p.y > top.y) top = p;
     }
 
+    for (const auto& [look, points] : alike)
+      c.data.push_back({"", points, look.first, stroke::none, look.second});
     for (const auto& [key, p] : best)
       c.captions.push_back({key.first, p, {}, colours.at(key.first)});
   }

@@ -17,7 +17,8 @@ namespace {
 
 /// Host names and clock rates are left out, since they vary among a CI service's equal runners.
 std::string describe_machine(const platform& p) {
-  return fmt::format("{} x {} ({}{})", p.facts.units, p.facts.name, p.backend,
+  return fmt::format("{}, {}, {} {}{}", p.facts.name, p.backend, p.facts.units,
+                     p.facts.gpu ? "multiprocessors" : "threads",
                      p.ranks.empty() ? "" : fmt::format(", {} ranks", p.ranks.size()));
 }
 
@@ -27,7 +28,8 @@ std::string describe_machine(const std::optional<json_node>& context) {
   auto text = fmt::format("{} CPUs", cpus ? cpus->number() : 0);
   if (const auto caches = context->find("caches")) {
     for (const auto& cache : caches->items())
-      text += fmt::format(", L{} {}", cache.at("level").number(),
+      text += fmt::format(", L{}{} {}", cache.at("level").number(),
+                          cache.text_at("type") == "Instruction" ? "i" : "",
                           format_bytes(cache.at("size").number(0, 1e18)));
   }
   return text;
@@ -62,7 +64,8 @@ std::pair<std::string, std::string> identify(const json_node& row) {
 struct gathered_rows {
   run_entry entry;
   std::vector<double> times, roofs;
-  double summary = NAN;  ///< For a file of aggregates only.
+  double summary = NAN;               ///< For a file of aggregates only.
+  std::pair<int64_t, int64_t> place;  ///< Its family and instance in the program.
 };
 
 run_entry summarise(gathered_rows& rows) {
@@ -80,7 +83,9 @@ run_entry summarise(gathered_rows& rows) {
 }
 
 benchmark_run read_run(const std::string& path) {
-  const auto json = json_node::parse(read_file(path, max_result_bytes));
+  const auto json =
+      json_node::parse(read_file(path, max_result_bytes), "a file of Google Benchmark or rafter",
+                       {json_kind::result, json_kind::google_benchmark});
   const bool ours = is_rafter_result(json);
   if (!ours && (!json.is_object() || !json.find("benchmarks")))
     json.fail("is not a file of Google Benchmark or rafter");
@@ -90,19 +95,28 @@ benchmark_run read_run(const std::string& path) {
   const auto other = ours ? "" : describe_machine(json.find("context"));
 
   std::vector<gathered_rows> all;
-  std::unordered_map<std::string, size_t> position;
+  std::unordered_map<std::string, std::vector<size_t>> namesakes;
   for (const auto& row : json.at("benchmarks").items()) {
     const auto [name, statistic] = identify(row);
     if (row.flag_at("skipped") ||
         (!statistic.empty() && statistic != "median" && statistic != "mean"))
       continue;
-    const auto [entry, is_new] = position.emplace(name, all.size());
-    if (is_new) {
-      auto setting = ours ? describe_machine(platforms[platform_of(row, platforms)]) : other;
-      if (ours) setting += ", shape " + format_shape(parse_extents(row.at("shape")));
-      all.push_back({{name, setting}});
+    const auto index = [&](const char* key) { return row.find(key) ? row.at(key).integer() : -1; };
+    const std::pair place(index("family_index"), index("per_family_instance_index"));
+    auto& same = namesakes[name];
+    auto found =
+        std::find_if(same.rbegin(), same.rend(), [&](size_t i) { return all[i].place == place; });
+    // Before version 1.5.4, only a first repetition told that another benchmark had begun.
+    if (found == same.rend() || (place.first < 0 && statistic.empty() &&
+                                 index("repetition_index") == 0 && index("repetitions") > 0)) {
+      run_entry entry{name,
+                      ours ? describe_machine(platforms[platform_of(row, platforms)]) : other};
+      if (ours) entry.shape = format_shape(parse_extents(row.at("shape")));
+      same.push_back(all.size());
+      all.push_back({.entry = entry, .place = place});
+      found = same.rbegin();
     }
-    auto& rows = all[entry->second];
+    auto& rows = all[*found];
     if (row.flag_at("error_occurred")) {
       rows.entry.failure = row.text_at("error_message");
       if (rows.entry.failure.empty()) rows.entry.failure = "an error occurred";
@@ -113,6 +127,13 @@ benchmark_run read_run(const std::string& path) {
       if (const auto roof = ours ? row.find("roof_bytes_per_second") : std::nullopt)
         rows.roofs.push_back(roof->number(1, 1e30));
     }
+  }
+  // Repetitions may be shuffled, so only the program's own order tells which is the second.
+  for (auto& named : namesakes) {
+    auto& same = named.second;
+    std::stable_sort(same.begin(), same.end(),
+                     [&](size_t x, size_t y) { return all[x].place < all[y].place; });
+    for (size_t i = 1; i < same.size(); ++i) all[same[i]].entry.name += fmt::format(" #{}", i + 1);
   }
   benchmark_run run{path, json.find("context") ? json.at("context").text_at("date") : "", {}};
   // Old versions put the month first, which does not sort.

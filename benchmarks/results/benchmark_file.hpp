@@ -8,7 +8,8 @@ namespace rafter {
 /// One benchmark in one run, without its repetitions.
 struct run_entry {
   std::string name;
-  std::string setting;  ///< The machine and the size. Times compare only where it is equal.
+  std::string machine;  ///< Its facts, between commas.
+  std::string shape;    ///< Empty if unknown.
   double seconds = 0;   ///< The median.
   double error = 0;     ///< That median's relative standard error.
   double roof = 0;      ///< The memory bandwidth measured beside it; 0 if unknown.

@@ -27,15 +27,32 @@ struct string_sink {
   void Put(char c) { text.push_back(c); }
 };
 
+/// By their first bytes, with what to do about each.
+void refuse_other_kinds(const input_file& file, std::string_view bytes) {
+  for (const auto& [magic, what] :
+       {std::pair{"\x1f\x8b", "a gzip archive; unpack it with gunzip"},
+        {"\xfd"
+         "7zXZ",
+         "an xz archive; unpack it"},
+        {"\x28\xb5\x2f\xfd", "a zstd archive; unpack it"},
+        {"BZh9", "a bzip2 archive; unpack it"},
+        {"PK\x03\x04", "a zip archive or a workbook (.xlsx, .ods); unpack it, or save it as CSV"},
+        {"\xd0\xcf\x11\xe0", "an Excel workbook (.xls); save it as CSV"},
+        {"PAR1", "a Parquet file; save it as CSV"},
+        {"%PDF-", "a PDF document; save its table as CSV"},
+        {"\x7f"
+         "ELF",
+         "a program; give a file of its results"},
+        {"<!DOCTYPE html", "an HTML page; give the results that it was made from"},
+        {"<?xml", "an XML document; give JSON or CSV"}}) {
+    if (bytes.starts_with(magic)) file.fail(std::string("it is ") + what);
+  }
+}
+
 }  // namespace
 
 void input_file::fail(const std::string& cause) const {
   throw input_error(fmt::format("'{}': {}", name, cause));
-}
-
-bool input_file::looks_like_json() const {
-  const auto first = text.find_first_not_of(" \t\r\n");
-  return first != std::string::npos && std::strchr("{[/", text[first]) != nullptr;
 }
 
 input_file read_file(const std::string& path, int64_t max_bytes) {
@@ -48,6 +65,7 @@ input_file read_file(const std::string& path, int64_t max_bytes) {
   for (std::array<char, 64 * KiB> piece{}; file;) {
     file.read(piece.data(), piece.size());
     bytes.append(piece.data(), file.gcount());
+    refuse_other_kinds(result, bytes);
     if (std::max<int64_t>(size, std::ssize(bytes)) > max_bytes)
       result.fail("it is larger than " + format_bytes(max_bytes));
   }

@@ -13,7 +13,6 @@ struct input_file {
 
   /// Throws input_error, with the file's name before the cause.
   [[noreturn]] void fail(const std::string& cause) const;
-  bool looks_like_json() const;
 };
 
 /// Reads UTF-8, UTF-16 or UTF-32. Throws input_error.

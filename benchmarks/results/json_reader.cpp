@@ -59,14 +59,65 @@ void capitalise_non_finite(std::string& text) {
   }
 }
 
+/// Where Google Benchmark's JSON begins, at the start of a line or of the text.
+size_t start_of_results(const std::string& text) {
+  const size_t key = text.find("\"context\"");
+  const size_t brace = key == 0 ? std::string::npos : text.find_last_not_of(" \t\r\n", key - 1);
+  return key != std::string::npos && brace != std::string::npos && text[brace] == '{' &&
+                 (brace == 0 || text[brace - 1] == '\n')
+             ? brace
+             : std::string::npos;
+}
+
+/// By a key at the top, and perhaps one within it.
+std::optional<std::pair<json_kind, const char*>> kind_of(const Value& root) {
+  const auto has = [&](const char* key, const char* inner = nullptr) {
+    if (!root.IsObject() || !root.HasMember(key)) return false;
+    const Value& held = root[key].IsArray() && !root[key].Empty() ? root[key][0] : root[key];
+    return inner == nullptr || (held.IsObject() && held.HasMember(inner));
+  };
+  using enum json_kind;
+  if (has("context", "rafter_format")) return {{result, "a result file of rafter"}};
+  if (has("metadata", "rafter_format")) return {{tuning, "a file of 'rafter tune'"}};
+  if (has("rafter_network_format")) return {{network, "a file of 'rafter network'"}};
+  if (has("portability")) return {{other, "the output of 'rafter report'"}};
+  if (has("cases", "verdict")) return {{other, "the verdicts of 'rafter gate' or 'compare'"}};
+  if (has("benchmarks", "states")) return {{other, "a file of nvbench"}};
+  if (has("benchmarks", "stats")) return {{other, "a file of pytest-benchmark"}};
+  if (has("benchmarks")) return {{google_benchmark, "a file of Google Benchmark"}};
+  if (has("ConfigurationSpace")) return {{space, "a search space in Kernel Tuner's T1 format"}};
+  if (has("results", "configuration")) return {{other, "another tuner's T4 results"}};
+  if (has("results", "command")) return {{other, "a file of hyperfine"}};
+  return std::nullopt;
+}
+
 }  // namespace
 
-json_node json_node::parse(input_file file) {
+bool looks_like_json(const input_file& file) {
+  const auto text = std::string_view(file.text).substr(
+      std::min(file.text.size(), file.text.find_first_not_of(" \t\r\n")));
+  return text.starts_with('{') || text.starts_with('[') || text.starts_with("//") ||
+         text.starts_with("/*") || start_of_results(file.text) != std::string::npos;
+}
+
+json_node json_node::parse(input_file file, const std::string& wanted,
+                           std::initializer_list<json_kind> kinds) {
   const auto owner = std::make_shared<document>();
   constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseCommentsFlag |
                              rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNanAndInfFlag;
   if (owner->root.Parse<flags>(file.text.c_str()).HasParseError()) {
     capitalise_non_finite(file.text);
+    if (const size_t start = start_of_results(file.text); start != std::string::npos) {
+      // Blanks keep the lines' numbers. A second run's results must not vanish with the banner.
+      std::replace_if(
+          file.text.begin(), file.text.begin() + start, [](char c) { return c != '\n'; }, ' ');
+      owner->root.Parse<flags>(file.text.c_str());
+      if (owner->root.GetParseError() == rapidjson::kParseErrorDocumentRootNotSingular) {
+        if (file.text.find("\"benchmarks\"", owner->root.GetErrorOffset()) != std::string::npos)
+          file.fail("it holds several runs; put each in a file of its own");
+        file.text.resize(owner->root.GetErrorOffset());
+      }
+    }
     owner->root.Parse<flags>(file.text.c_str());
   }
   if (owner->root.HasParseError()) {
@@ -76,6 +127,9 @@ json_node json_node::parse(input_file file) {
                           std::count(file.text.begin(), file.text.begin() + at, '\n') + 1,
                           rapidjson::GetParseError_En(owner->root.GetParseError())));
   }
+  if (const auto kind = kind_of(owner->root);
+      kind && std::find(kinds.begin(), kinds.end(), kind->first) == kinds.end())
+    file.fail(fmt::format("it is {}, but {} is wanted here", kind->second, wanted));
   owner->file.name = file.name;
   return {owner, static_cast<const Value*>(&owner->root)};
 }

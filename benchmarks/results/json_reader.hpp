@@ -9,12 +9,19 @@
 
 namespace rafter {
 
+enum class json_kind { result, tuning, network, google_benchmark, space, other };
+
+bool looks_like_json(const input_file& file);
+
 /// A value in a JSON file. Whatever is asked of it that it cannot give throws input_error, which
 /// names the file and the place. Keys match in any letter case.
 class json_node {
  public:
-  /// Also takes comments, trailing commas, and bare NaN and Infinity.
-  static json_node parse(input_file file);
+  /// Also takes comments, trailing commas, bare NaN and Infinity, and a program's own output around
+  /// Google Benchmark's. A file of a known kind that is not among `kinds` is refused as that, since
+  /// it is not `wanted`.
+  static json_node parse(input_file file, const std::string& wanted,
+                         std::initializer_list<json_kind> kinds = {});
 
   bool is_object() const;
   bool is_array() const;

@@ -96,7 +96,8 @@ bool names_a_file(const std::string& text) {
 const std::vector<machine_sheet>& known_machines() {
   static const auto all = [] {
     std::vector<machine_sheet> sheets;
-    const auto json = json_node::parse({"machines.json", std::string(data_file("machines.json"))});
+    const auto json =
+        json_node::parse({"machines.json", std::string(data_file("machines.json"))}, "");
     for (const auto& entry : json.items()) sheets.push_back(parse_among(entry, "", sheets));
     return sheets;
   }();
@@ -109,13 +110,13 @@ machine_sheet parse_machine(const json_node& json, const std::string& default_na
 
 machine_sheet read_machine(const std::string& name_or_path) {
   if (!names_a_file(name_or_path)) return machine_named(name_or_path, known_machines());
-  return parse_machine(json_node::parse(read_file(name_or_path)),
+  return parse_machine(json_node::parse(read_file(name_or_path), "a machine's figures"),
                        std::filesystem::path(name_or_path).stem().string());
 }
 
 machine_sheet read_machine_peak(const std::string& name_or_path) {
   if (!names_a_file(name_or_path)) return read_machine(name_or_path);
-  const auto json = json_node::parse(read_file(name_or_path));
+  const auto json = json_node::parse(read_file(name_or_path), "a machine's figures");
   if (!json.find("peak_GBps") && (json.find("based_on") || json.find("bandwidth_GBps")))
     return parse_machine(json, name_or_path);
   const auto& range = figure_definitions().front();

@@ -11,7 +11,7 @@
 namespace rafter {
 
 hong_kim_input read_hong_kim(const std::string& path, const std::optional<machine_sheet>& gpu) {
-  const auto json = json_node::parse(read_file(path));
+  const auto json = json_node::parse(read_file(path), "a kernel's figures");
   json.allow_only({"name", "gpu", "kernel"});
   if (!gpu && !json.find("gpu")) json.fail("lacks gpu: add it, or give --machine");
   hong_kim_input input{gpu ? *gpu : parse_machine(json.at("gpu"), "gpu"), {}, {}};
@@ -67,21 +67,23 @@ std::vector<application> read_applications(const std::string& path) {
                         ? input_file{path, std::string(data_file("applications.csv"))}
                         : read_file(path);
   std::vector<application> all;
-  if (file.looks_like_json()) {
-    const auto json = json_node::parse(file);
+  if (looks_like_json(file)) {
+    const auto json = json_node::parse(file, "a table of applications");
     for (const auto& item : (json.is_array() ? json : json.at("applications")).items())
       all.push_back({item.at("name").text(), item.at("ratio").number(least, most)});
   } else {
-    const sheet table(file);
+    sheet table(file);
     const auto name = table.column({"name", "application"});
     const auto ratio = table.column({"ratio"});
     if (!name || !ratio) file.fail("its header needs the columns name and ratio");
+    table.drop_summaries(*name);
     for (const auto& row : table.rows) {
-      const double value = table.number(row, *ratio).value_or(0);
-      if (!(value >= least && value <= most))
-        table.fail(row, fmt::format("ratio must be a number from {:g} to {:g}, not '{}'", least,
-                                    most, row.cells[*ratio]));
-      all.push_back({row.cells[*name], value});
+      const auto q = table.figure(row, *ratio).value_or(quantity{});
+      if (!(q.value >= least && q.value <= most) || !q.in.base.empty() ||
+          !table.header[*ratio].remark.empty())
+        table.fail(row, *ratio,
+                   fmt::format("must be a number from {:g} to {:g}, without a unit", least, most));
+      all.push_back({row.cells[*name], q.value});
     }
   }
   if (all.empty()) file.fail("it names no application");

@@ -33,7 +33,8 @@ std::string to_json(const network_result& result) {
 }
 
 network_result read_network(const std::string& path) {
-  const auto json = json_node::parse(read_file(path, 16 * MiB));
+  const auto json = json_node::parse(read_file(path, 16 * MiB), "a file of 'rafter network --out'",
+                                     {json_kind::network});
   if (!json.is_object() || json.text_at("rafter_network_format") != "1")
     json.fail("is not a file of 'rafter network --out'");
   const auto rate = [](const json_node& value) { return value.number(1, 1e20); };

@@ -122,7 +122,9 @@ size_t platform_of(const json_node& row, const std::vector<platform>& platforms)
   return place;
 }
 
-run_result parse_result(const json_node& json) {
+run_result parse_result(input_file file) {
+  const auto json =
+      json_node::parse(std::move(file), "a result file of rafter", {json_kind::result});
   if (!is_rafter_result(json)) json.fail("is not a result file of rafter");
   const auto context = json.at("context");
   run_result run{.date = context.text_at("date"),
@@ -167,7 +169,7 @@ run_result parse_result(const json_node& json) {
 }
 
 run_result read_result(const std::string& path) {
-  return parse_result(json_node::parse(read_file(path, max_result_bytes)));
+  return parse_result(read_file(path, max_result_bytes));
 }
 
 }  // namespace rafter

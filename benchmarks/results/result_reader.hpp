@@ -13,7 +13,7 @@ inline constexpr int64_t max_result_bytes = GiB;
 bool is_rafter_result(const json_node& json);
 
 /// Measured or predicted, as to_json writes it.
-run_result parse_result(const json_node& json);
+run_result parse_result(input_file file);
 run_result read_result(const std::string& path);
 
 std::vector<int64_t> parse_extents(const json_node& shape);

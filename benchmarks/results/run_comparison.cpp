@@ -1,6 +1,7 @@
 #include "rafter/results/run_comparison.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,8 @@
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "rafter/model/units.hpp"
 
 namespace rafter {
 namespace {
@@ -98,8 +101,17 @@ void add_side(evidence& e, const entry_runs& runs, double sign) {
   }
 }
 
+/// The facts of `one` that `other` lacks.
+std::string unlike(const run_entry& one, const run_entry& other) {
+  auto facts = split(one.machine, ", ");
+  for (const auto& fact : split(other.machine, ", ")) std::erase(facts, fact);
+  std::erase(facts, "");
+  if (one.shape != other.shape && !one.shape.empty()) facts.push_back("shape " + one.shape);
+  return facts.empty() ? "not recorded" : fmt::format("{}", fmt::join(facts, ", "));
+}
+
 /// Settles a case that has no ratio, and otherwise leaves it the runs that can be compared.
-bool settled(compared_case& c, case_runs& runs) {
+bool settled(compared_case& c, case_runs& runs, bool any_machine) {
   const auto settle = [&](verdict outcome, std::string reason) {
     c.outcome = outcome;
     c.reason = std::move(reason);
@@ -112,11 +124,19 @@ bool settled(compared_case& c, case_runs& runs) {
   const bool had_it = !runs.base.empty();
   std::erase_if(runs.base, [](const auto* e) { return !e->failure.empty(); });
   if (runs.base.empty()) return settle(verdict::added, had_it ? "the base failed it" : "");
-  const auto setting = runs.next.back()->setting;
-  const auto former = runs.base.back()->setting;
-  for (auto* side : {&runs.base, &runs.next})
-    std::erase_if(*side, [&](const auto* e) { return e->setting != setting; });
-  if (runs.base.empty()) return settle(verdict::incomparable, former + "; now " + setting);
+  const run_entry& now = *runs.next.back();
+  const run_entry& former = *runs.base.back();
+  for (auto* side : {&runs.base, &runs.next}) {
+    std::erase_if(*side, [&](const auto* e) {
+      return e->shape != now.shape || (!any_machine && e->machine != now.machine);
+    });
+  }
+  if (runs.base.empty()) {
+    return settle(
+        verdict::incomparable,
+        fmt::format("before: {}; now: {}{}", unlike(former, now), unlike(now, former),
+                    former.shape == now.shape ? "; --any-machine compares them all the same" : ""));
+  }
   for (auto* side : {&runs.base, &runs.next})
     std::erase_if(*side, [](const auto* e) { return e->seconds < 1e-15; });
   return (runs.base.empty() || runs.next.empty()) && settle(verdict::inconclusive, "a time is 0");
@@ -201,7 +221,8 @@ void add_intervals(const std::vector<evidence>& all, double threshold) {
 }  // namespace
 
 comparison compare_runs(const std::vector<benchmark_run>& base,
-                        const std::vector<benchmark_run>& next, double threshold) {
+                        const std::vector<benchmark_run>& next, double threshold,
+                        bool any_machine) {
   std::vector<case_runs> runs;
   std::unordered_map<std::string_view, size_t> position;
   const auto runs_of = [&](const run_entry& e) -> case_runs& {
@@ -226,7 +247,7 @@ comparison compare_runs(const std::vector<benchmark_run>& base,
     if (r.next.empty() && !expected.contains(r.base.front()->name)) continue;
     auto& c =
         result.cases.emplace_back(compared_case{(r.next.empty() ? r.base : r.next).front()->name});
-    if (settled(c, r)) continue;
+    if (settled(c, r, any_machine)) continue;
     auto& e = all.emplace_back(evidence{&c});
     add_side(e, r.base, -1);
     add_side(e, r.next, 1);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
@@ -51,7 +52,8 @@ python::list values_of(const std::string& expression) {
 
 space_definition read_space(const std::string& name_or_path) {
   const auto file = space_text(name_or_path);
-  const auto json = json_node::parse(file).at("ConfigurationSpace");
+  const auto json =
+      json_node::parse(file, "a T1 search space", {json_kind::space}).at("ConfigurationSpace");
   json.allow_only({"TuningParameters", "Conditions", "Limits"});
   space_definition space;
   int64_t total = 0;
@@ -66,7 +68,12 @@ space_definition read_space(const std::string& name_or_path) {
       p.values = with_context(fmt::format("'{}': the values of '{}'", file.name, p.name),
                               [&] { return values_of(values.text()); });
     }
+    // A published file lists one parameter twice, which is harmless if both say the same.
+    const auto text = [](const space_parameter& q) { return python::value::of(q.values).text(); };
+    const auto twin = [&](const auto& q) { return q.name == p.name && text(q) == text(p); };
     total += std::ssize(p.values);
+    if (std::any_of(space.parameters.begin(), space.parameters.end() - 1, twin))
+      space.parameters.pop_back();
     if (total > python::max_list_length || space.parameters.size() > max_parameters) {
       file.fail(fmt::format("a space may have {} parameters, with {} values in all", max_parameters,
                             python::max_list_length));

@@ -84,7 +84,8 @@ std::string to_t4(const std::vector<tuned_case>& cases) {
 }
 
 std::vector<tuned_case> read_tuning(const std::string& path) {
-  const auto json = json_node::parse(read_file(path, GiB));
+  const auto json =
+      json_node::parse(read_file(path, GiB), "a file of 'rafter tune'", {json_kind::tuning});
   const auto metadata = json.is_object() ? json.find("metadata") : std::nullopt;
   if (!metadata || !metadata->find("rafter_format")) json.fail("is not a file of 'rafter tune'");
   if (metadata->text_at("rafter_format") != "1") json.fail("is from a later rafter");

@@ -1,5 +1,7 @@
 #include "rafter/model/space/expression.hpp"
 
+#include <algorithm>
+
 #include "rafter/model/error.hpp"
 
 namespace rafter::python {
@@ -24,6 +26,27 @@ value item_of(const value& whole, int64_t index) {
   const int64_t size = std::ssize(whole.items());
   if (index < -size || index >= size) throw input_error("an index is out of range");
   return whole.items()[index < 0 ? index + size : index];
+}
+
+value slice_of(const list& whole, const value& start, const value& stop, const value& stride,
+               allowance& effort) {
+  const auto left_out = [](const value& v) { return v.is_list() && v.items().empty(); };
+  const int64_t size = std::ssize(whole);
+  const int64_t step = left_out(stride) ? 1 : std::clamp(stride.integer(), -size - 1, size + 1);
+  if (step == 0) throw input_error("a slice's step cannot be 0");
+  const int64_t low = step > 0 ? 0 : -1;
+  const int64_t high = low + size;
+  const auto place = [&](const value& v, int64_t otherwise) {
+    if (left_out(v)) return otherwise;
+    return std::clamp(v.integer() < 0 ? v.integer() + size : v.integer(), low, high);
+  };
+  const int64_t end = place(stop, step > 0 ? high : low);
+  list items;
+  for (int64_t i = place(start, step > 0 ? low : high); step > 0 ? i < end : i > end; i += step) {
+    effort.spend(whole[i].is_text() ? 1 + std::ssize(whole[i].text()) : 1);
+    items.push_back(whole[i]);
+  }
+  return value::of(std::move(items));
 }
 
 }  // namespace
@@ -59,6 +82,8 @@ value expression::evaluate(list& variables, allowance& effort) const {
       return {!first.truth()};
     case form::subscript:
       return copy(item_of(first, part(1).integer()));
+    case form::slice:
+      return slice_of(first.items(), part(1), part(2), part(3), effort);
     case form::flatten:
       for (const auto& inner : first.items()) {
         items.insert(items.end(), inner.items().begin(), inner.items().end());

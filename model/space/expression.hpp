@@ -25,7 +25,8 @@ struct expression {
     comprehension,  ///< Parts: item, source, tests. A second `for` is a `flatten` around the first.
     flatten,
     subscript,
-    call,  ///< `constant` is the function's name.
+    slice,  ///< Parts: whole, start, stop, step. An empty list stands for one that is left out.
+    call,   ///< `constant` is the function's name.
   };
 
   form kind = form::constant;

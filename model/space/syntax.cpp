@@ -159,7 +159,17 @@ class parser {
     if (take("~")) return binary(op::bit_xor, minus_one, nested(&parser::unary));
     auto e = atom();
     while (take("[")) {
-      e = node(form::subscript, std::move(e), nested(&parser::choice));
+      const auto bound = [&] {
+        return peek() == ':' || peek() == ']' ? node(form::display) : nested(&parser::choice);
+      };
+      auto first = peek() == ':' ? bound() : nested(&parser::choice);
+      if (take(":")) {
+        auto last = bound();
+        e = node(form::slice, std::move(e), std::move(first), std::move(last),
+                 take(":") ? bound() : node(form::display));
+      } else {
+        e = node(form::subscript, std::move(e), std::move(first));
+      }
       expect("]");
     }
     return take("**") ? binary(op::power, std::move(e), nested(&parser::unary)) : std::move(e);

@@ -48,6 +48,27 @@ TEST_F(Compare, ReadsRowsOfEveryAge) {
   EXPECT_EQ(compare(base, next, {"--allow", "^a$", "--strict"}), 3);
 }
 
+TEST_F(Compare, NamesakesStayApartAndABannerIsSkipped) {
+  const auto row = [](int family, const char* time) {
+    return gbench_row("twice", time, R"(, "family_index": )" + std::to_string(family));
+  };
+  const auto base = gbench(row(4, "10") + row(5, "5000"));
+  EXPECT_EQ(compare(base, "[info] Kokkos {OpenMP}\n" + gbench(row(5, "5000") + row(4, "1000")) +
+                              "\nbye\n"),
+            1)
+      << err;
+  EXPECT_THAT(
+      out, ::testing::AllOf(HasSubstr("\ntwice,slower,"), HasSubstr("\ntwice #2,inconclusive,1,")));
+  EXPECT_EQ(compare(base, base + "\n" + base), 2);
+  EXPECT_THAT(err, HasSubstr("several runs"));
+}
+
+TEST_F(Compare, AnotherMachineIsNamedAndCanBeAccepted) {
+  EXPECT_EQ(compare(gbench("", 2), gbench("", 4)), 2);
+  EXPECT_THAT(err, HasSubstr("before: 2 CPUs; now: 4 CPUs; --any-machine"));
+  EXPECT_EQ(compare(gbench("", 2), gbench("", 4), {"--any-machine"}), 0) << err;
+}
+
 TEST_F(Compare, WhatFailedOrWentMissingCannotPass) {
   const auto base = gbench(gbench_row("a", "1"));
   for (const auto& row :
@@ -129,7 +150,7 @@ TEST(CompareRuns, NoiseRarelyFailsAndATwofoldSlowdownDoes) {
   const auto run = [&](double first, double roof) {
     benchmark_run r;
     for (int i = 0; i < 20; ++i)
-      r.entries.push_back({std::to_string(i), "",
+      r.entries.push_back({std::to_string(i), "", "",
                            (i == 0 ? first : 1) * std::exp(noise(random)) / roof *
                                (i == 7 && random() % 2 == 0 ? 1.4 : 1),
                            0, 1e9 * roof});

@@ -170,6 +170,101 @@ TEST_F(Study, ALabelStaysText) {
               HasSubstr("it is an input"));
 }
 
+TEST_F(Study, UnitsDecideWhatATableHoldsAndHowItsColumnsCompare) {
+  // In each, x takes twice as long as y on A and on B.
+  for (const auto* text :
+       {"platform,application,MBytes/sec\nA,x,1000\nA,y,2000\nB,x,1000\nB,y,2000\n",
+        "platform,application,iterations per second\nA,x,1\nA,y,2\nB,x,1\nB,y,2\n",
+        "platform,variant,time,unit\nA,x,1,s\nA,y,500,ms\nB,x,2,min\nB,y,60,s\n",
+        "Device,x (s),y (ms)\nA,1.2,600\nB,0.5,250\n",
+        "Device,x,y\nA,1.2 s,600ms\nB,4 us,2 \u00b5s\n",
+        "model,A,B\nx [GB/s],500,700\ny [TB/s],1,1.4\n",
+        "Times in ms\nDevice,x,y\nA,800,0.4 s\nB,2,1\n",
+        "Times\nNo,Device,Year,x,y,Average\n1,A,2017,2,1,1.5\n2,B,2018,4,2,3\n,Total,,6,3,\n",
+        "Times\n,Device,x,y\n0,A,2,1\n7,B,4,2\n", "Times\n,name,x,y\n0,A,2,1\n1,B,4,2\n",
+        ",platform,application,fom\n0,A,x,2\n1,A,y,1\n2,B,x,4\n3,B,y,2\n4,Mean,x,3\n",
+        "Rates\nDevice;x;y\nA;500,5;1.001\nB;1.000,0;2 000\n",
+        "Rates\nDevice,x,y\nA,500.5,\"1,001\"\nB,\"14,000.50\",28001\n"}) {
+    const auto json = report({folder.write("t.csv", text)});
+    EXPECT_EQ(json["portability"].Size(), 2) << text;
+    EXPECT_EQ(json["machines"].Size(), 2) << text;
+    EXPECT_NEAR(score(json, "x", "application"), 0.5, 1e-9) << text;
+    EXPECT_NEAR(score(json, "y", "application"), 1, 1e-9) << text;
+  }
+}
+
+TEST_F(Study, ATableThatCouldMeanTwoThingsIsRefused) {
+  for (const auto& [text, cause] :
+       {std::pair{"Device,x,y\nA,1.2,X\nB,X,400 ms\n", "'400 ms' under 'y' cannot be compared"},
+        {"Device,x (s),y (GB/s)\nA,1,2\nB,1,2\n", "one kind"},
+        {"Device,x,y\nA,1.2,0.4*\nB,1,0.3*\n", "'0.4*' under 'y' is no number"},
+        {"Device;x;y\nA;1.250;900\nB;700;800\n", "may mean 1.25 or 1250"},
+        {",fom,name,language,arch\n0,1.5,s,x,A\n1,2,s,y,A\n", "platform and application"},
+        {"# name,x,y\nA,1.5,2\nB,3,4\n", "add a header"},
+        {"platform,application,efficiency\nA,x,0.9\nA,y,1.6\n", "0.9 looks like a fraction"}})
+    EXPECT_THAT(complaint({"report", folder.write("times.csv", text)}), HasSubstr(cause)) << text;
+}
+
+TEST_F(Study, OffersHaveUnits) {
+  call({"run", "fake/good", "--predict", "--machine", "h100", "--out", folder / "n.json"});
+  for (const auto* text : {"label,Peak (TB/s),Price (k EUR),Watts (kW)\nn,2.039,27,0.7\n",
+                           "label;peak;price;watts\nn;2.039;27.000;700\nm;204,8;14.000;560\n",
+                           ",Label,peak_GBps,price,watts\n0,N,2039,\"$27,000.00\",700 W\n"}) {
+    const auto json = report({folder / "n.json", "--machines", folder.write("o.csv", text)});
+    EXPECT_NEAR(json["machines"][0]["peak_bytes_per_second"].GetDouble(), 2039e9, 1) << text;
+    EXPECT_NEAR(json["machines"][0]["price"].GetDouble(), 27000, 1e-6) << text;
+    EXPECT_NEAR(json["machines"][0]["watts"].GetDouble(), 700, 1e-6) << text;
+  }
+  for (const auto* text :
+       {"label,price\nn,27.000\n", "label,peak (GFLOPS)\nn,5\n", "label,peak (Gb/s)\nn,5\n",
+        "label,price (lakh)\nn,5\n", "label,price\nm,5 EUR\nn,$6\n"}) {
+    EXPECT_THAT(complaint({"report", folder / "n.json", "--machines", folder.write("o.csv", text)}),
+                HasSubstr(": line "))
+        << text;
+  }
+}
+
+TEST_F(Study, BabelStreamIsReadByItsHeader) {
+  for (const auto* text :
+       {"function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime\n"
+        "Triad,100,\"33,554,432\",4,\"3,221,225.471\",0.000574\nCopy,100,9,4,Inf,0\n",
+        "min_runtime,max_mbytes_per_sec,sizeof,function\n0.1,3221225.471,4,Triad\n",
+        "Precision: REAL32\nFunction    MBytes/sec  Min (sec)   Max         Average\n"
+        "Triad       3.221225471e60.00025     0.00036     0.00027\n"}) {
+    const auto json = report({folder.write("b.out", text)});
+    ASSERT_EQ(json["portability"].Size(), 1) << text;
+    EXPECT_STREQ(json["portability"][0]["problem"].GetString(), "stream/triad, f32");
+    EXPECT_NEAR(json["machines"][0]["bytes_per_second"].GetDouble(), 3221225.471e6, 1) << text;
+  }
+}
+
+TEST_F(Study, WhatIsKnownOfTheChipDecidesWhetherALogWasInCache) {
+  const auto doubts = [&](const std::string& device, const std::string& offers) {
+    const auto log =
+        folder.write("b.out", "Array size: 134.2 MB (=0.1 GB)\nUsing HIP device " + device +
+                                  "\nFunction MBytes/sec Min (sec)\nTriad 100 0.1\n");
+    const auto json =
+        report({log, "--machines", folder.write("o.csv", "label,cache\nb," + offers)});
+    return std::string(json["machines"][0]["doubts"].GetString());
+  };
+  EXPECT_EQ(doubts("AMD Instinct MI300X", "X"), "in_cache");
+  EXPECT_EQ(doubts("NVIDIA A100-SXM4-80GB", "X"), "");
+  EXPECT_EQ(doubts("New chip", "X"), "cache_unknown");
+  EXPECT_EQ(doubts("New chip", "1 GiB"), "in_cache");
+}
+
+TEST_F(Study, AnotherKindOfFileIsNamed) {
+  for (const auto& [text, kind] : {std::pair{"\x1f\x8b\x08", "gzip"},
+                                   {"PK\x03\x04", ".xlsx"},
+                                   {R"({"benchmarks": [{"states": []}]})", "nvbench"},
+                                   {R"({"results": [{"command": "a"}]})", "hyperfine"}}) {
+    const auto file = folder.write("f", text);
+    EXPECT_THAT(complaint({"report", file}), HasSubstr(kind));
+    EXPECT_THAT(complaint({"compare", file, file}), HasSubstr(kind));
+    EXPECT_THAT(complaint({"space", file}), HasSubstr(kind));
+  }
+}
+
 class Browser : public Study {};
 
 TEST_F(Browser, ThePageFitsAPhoneAndRunsNothing) {

@@ -1,6 +1,10 @@
+#include <random>
+
 #include "rafter/results/machine_file.hpp"
 #include "rafter/results/model_files.hpp"
 #include "rafter/results/output_file.hpp"
+#include "rafter/results/quantity.hpp"
+#include "rafter/results/space_file.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {
@@ -89,9 +93,44 @@ TEST(Sheet, IsReadAsPeopleSaveIt) {
   const auto cause = [&](const std::string& text) {
     return refusal([&] { read_applications(folder.write("a.csv", text)); });
   };
-  EXPECT_THAT(cause("name;ratio\na;1,250\n"), HasSubstr("line 2: the comma in '1,250'"));
+  EXPECT_THAT(cause("name;ratio\na;1,250\n"),
+              HasSubstr("line 2: '1,250' under 'ratio' may mean 1.25 or 1250"));
   EXPECT_THAT(cause("name,ratio\na,1,5\nb,2\nc,3\n"), HasSubstr("line 2: it has more cells"));
   EXPECT_THAT(cause("name,ratio\ncaf\xE9,1\n"), HasSubstr("UTF-8"));
+}
+
+TEST(Sheet, ANameMayBeginWithAHash) {
+  const scratch folder;
+  const auto found = read_applications(folder.write(
+      "a.csv", "# a comment, with a comma\nname,ratio\n# of cells,5\nB,7\nTotal,12\n"));
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(found[0].name, "# of cells");
+}
+
+TEST(Quantity, AnyNumberReadsBackInEitherConvention) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 2000; ++i) {
+    const int64_t cents = random() >> random() % 31;
+    for (const auto* marks : {",.", ".,", " ,", "'."}) {
+      auto text = std::to_string(cents / 100);
+      for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, 1, marks[0]);
+      text += marks[1] + std::to_string(100 + cents % 100).substr(1);
+      const auto q = read_quantity(text).value_or(quantity{-1});
+      ASSERT_DOUBLE_EQ(q.value, cents / 100.0) << text;
+      ASSERT_EQ(q.proves, marks[1]) << text;
+    }
+  }
+  for (const auto* text : {"0x10", "H100", "1,2,3", "2024-01-02", "1.2.3", "12 34", "1e999", "."})
+    EXPECT_FALSE(read_quantity(text)) << text;
+}
+
+TEST(SpaceFile, AParameterThatIsListedTwiceCountsOnce) {
+  const scratch folder;
+  const std::string a = R"({"Name": "a", "Values": "[1, 2]"})";
+  EXPECT_EQ(read_space(folder.write("s.json", R"({"ConfigurationSpace": {"TuningParameters": [)" +
+                                                  a + "," + a + "]}}"))
+                .parameters.size(),
+            1);
 }
 
 }  // namespace

@@ -20,6 +20,10 @@ records machine_records(const study& all, const findings& found) {
        "peak_bytes_per_second", "peak_efficiency", "devices", "price", "bytes_per_second_per_price",
        "watts", "bytes_per_second_per_watt", "problem", "doubts"},
       {}};
+  std::set<size_t> with_failures;
+  for (const auto& e : all.entries) {
+    if (!e.doubts.empty() && e.doubts[0] == "failed") with_failures.insert(e.platform);
+  }
   for (size_t p = 0; p < all.platforms.size(); ++p) {
     const auto& on = all.platforms[p];
     const double sold = on.devices.value_or(on.ranks);
@@ -29,11 +33,7 @@ records machine_records(const study& all, const findings& found) {
       return cost && best.bytes_per_second ? records::cell(*best.bytes_per_second * devices / *cost)
                                            : records::cell();
     };
-    const auto failed = [&](const study_entry& e) {
-      return e.platform == p && !e.doubts.empty() && e.doubts[0] == "failed";
-    };
-    const bool all_failed =
-        !best.bytes_per_second && std::any_of(all.entries.begin(), all.entries.end(), failed);
+    const bool all_failed = !best.bytes_per_second && with_failures.contains(p);
     rows.rows.push_back(
         {on.label, on.device,
          on.measured ? records::cell(on.measured->bandwidth.back().bytes_per_second)

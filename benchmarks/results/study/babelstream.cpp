@@ -1,11 +1,12 @@
 // BabelStream's logs and CSV, from version 3 on, with whatever a batch job printed around them.
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
+#include "rafter/results/sheet.hpp"
 #include "rafter/results/study/study.hpp"
 
 namespace rafter {
@@ -16,24 +17,11 @@ const std::map<std::string, std::pair<std::string, int>> babel_kernels{
     {"copy", {"copy", 2}},   {"mul", {"scale", 2}}, {"add", {"add", 3}},
     {"triad", {"triad", 3}}, {"dot", {"dot", 2}},   {"nstream", {"nstream", 4}}};
 
-/// In lower case. A tab, a comma or a semicolon ends a cell, and a space does where there is none.
-std::vector<std::string> cells_of_line(const std::string& line) {
-  auto text = lower_case(line);
-  std::erase(text, '"');
-  const bool commas = text.find_first_of(";\t") == std::string::npos;
-  for (auto& c : text) c = c == ';' || c == '\t' || (c == ',' && commas) ? ' ' : c == ',' ? '.' : c;
-  auto cells = split(text, " ");
-  std::erase(cells, "");
+std::vector<std::string> cells_of(const std::string& line, char separator) {
+  const auto rows = sheet::cut(line, separator);
+  auto cells = rows.empty() ? std::vector<std::string>{} : rows[0].cells;
+  if (separator == ' ') std::erase_if(cells, [](const auto& c) { return is_one_of(c, "|(sec)"); });
   return cells;
-}
-
-/// The bytes in the unit that a word such as "mibytes/sec" or "max_gb_per_sec" names; else 0.
-double unit_in(std::string_view word) {
-  if (word.starts_with("max_")) word.remove_prefix(4);
-  const auto power = std::string_view("kmgt").find(word.empty() ? ' ' : word[0]);
-  const bool binary = word.substr(std::min<size_t>(1, word.size())).starts_with("ib");
-  if (power == std::string_view::npos || !(binary || word.substr(1).starts_with('b'))) return 0;
-  return std::pow(binary ? 1024 : 1000, power + 1);
 }
 
 class babel_reader {
@@ -43,9 +31,15 @@ class babel_reader {
 
   void read() {
     const size_t before = study_.entries.size();
-    auto text = file_.text;
-    std::replace(text.begin(), text.end(), '\r', '\n');
-    for (const auto& line : split(text, "\n")) take(line, cells_of_line(line));
+    for (auto line : split(file_.text, file_.text.find('\n') == std::string::npos ? "\r" : "\n")) {
+      ++line_;
+      // A launcher may put its rank before each line.
+      if (const size_t rank = line.find_first_not_of("0123456789");
+          rank > 0 && rank < line.size() && line[rank] == ':')
+        line = trim(line.substr(rank + 1));
+      take_facts(line);
+      take_table(line);
+    }
     end_run();
     if (study_.entries.size() == before) file_.fail("it is from BabelStream, but holds no results");
     study_.platforms[platform_].sources.push_back(
@@ -54,80 +48,115 @@ class babel_reader {
   }
 
  private:
-  void take(const std::string& line, const std::vector<std::string>& cells) {
-    if (cells.empty()) return;
-    const auto lower = lower_case(line);
-    const auto after = [&](size_t at) {
-      return std::string(trim(line.substr(std::min(line.size(), at))));
-    };
-    const auto function = std::find(cells.begin(), cells.end(), "function");
-    if (cells.back() == "babelstream" && cells.size() <= 2) end_run();
-    if (const auto at = lower.find("version:"); at < 8) version_ = " " + after(at + 8);
-    if (const auto at = lower.find("implementation:"); at != std::string::npos)
-      implementation_ = " " + after(at + 15);
-    if (lower.find("precision:") != std::string::npos)
-      element_bytes_ = cells.back() == "float" ? 4 : 8;
-    if (const auto at = lower.find("array size:"); at != std::string::npos) {
-      const auto size = cells_of_line(after(at + 11));
-      if (size.size() > 1) array_bytes_ = to_number(size[0]).value_or(0) * unit_in(size[1]);
-    }
-    if (const auto at = lower.find(" device"); cells[0] == "using" && at != std::string::npos)
-      study_.name_device(platform_, after(at + 8));
-    if (lower.find("validation failed") != std::string::npos ||
-        lower.find("failed validation") != std::string::npos) {
-      failure_ = line;
-    }
+  [[noreturn]] void fail(const std::string& cause) const {
+    file_.fail(fmt::format("line {}: {}", line_, cause));
+  }
 
-    if (function != cells.end() && std::any_of(function, cells.end(), unit_in)) {
+  void take_facts(const std::string& line) {
+    const auto lower = lower_case(line);
+    const auto after = [&](const std::string& words) -> std::optional<std::string> {
+      const size_t at = lower.find(words);
+      if (at == std::string::npos) return std::nullopt;
+      return std::string(trim(line.substr(at + words.size())));
+    };
+    if (lower.ends_with("babelstream") && split(lower, " ").size() <= 2) end_run();
+    if (lower.starts_with("version:")) version_ = " " + *after("version:");
+    if (const auto name = after("implementation:")) implementation_ = " " + *name;
+    if (const auto type = after("precision:")) {
+      const bool single = is_one_of(*type, "float|single|real32|float32|f32");
+      if (!single && !is_one_of(*type, "double|real64|float64|f64"))
+        fail(fmt::format("the precision '{}' is neither float nor double", *type));
+      element_bytes_ = single ? 4 : 8;
+    }
+    if (const auto text = after("array size:")) {
+      const auto size = read_quantity(trim(text->substr(0, text->find('('))));
+      array_bytes_ = size && size->in.base == "B" ? size->value * size->in.scale : 0;
+    }
+    if (const auto device = after(" device "); device && lower.starts_with("using "))
+      study_.name_device(platform_, *device);
+    if (after("validation failed") || after("failed validation")) failure_ = line;
+    // What --triad-only prints in place of a table.
+    if (const auto rate = after("):"); rate && lower.starts_with("bandwidth ("))
+      add(sheet(file_.name,
+                {{line_, {"function", line.substr(0, line.find(':'))}}, {line_, {"triad", *rate}}},
+                ' '));
+  }
+
+  void take_table(const std::string& line) {
+    for (const char separator : {'\t', ';', ',', '|', ' '}) {
+      const auto cells = cells_of(line, separator);
+      const auto function = std::find_if(cells.begin(), cells.end(),
+                                         [](const auto& c) { return is_one_of(c, "function"); });
+      if (function == cells.end() || !rate_column({cells.begin(), cells.end()})) continue;
       // Without banners between the tables, a complaint belongs to the one that follows it.
       const auto coming = std::exchange(failure_, "");
       end_run();
       table_failure_ = coming;
-      header_.assign(function, cells.end());
-    } else if (cells[0] == "bandwidth" && cells.size() == 3 && to_number(cells[2])) {
-      // What --triad-only prints in place of a table.
-
-      add_row("triad", to_number(cells[2]).value_or(0) * unit_in(cells[1].substr(1)));
-    } else {
-      take_row(cells);
-    }
-  }
-
-  void take_row(const std::vector<std::string>& cells) {
-    // A launcher may put its rank before each line.
-    const size_t first = cells.size() > 1 && cells[0].ends_with(':') ? 1 : 0;
-    if (header_.empty() || !babel_kernels.contains(cells[first]) || cells.size() < first + 2 ||
-        !to_number(cells[first + 1]))
+      header_ = cells;
+      separator_ = separator;
+      function_ = function - cells.begin();
       return;
-    if (cells.size() < first + (header_[1] == "num_times" ? header_.size() : 5))
-      file_.fail("the row for " + cells[first] + " is cut short");
-    double rate = 0;
-    double elements = 0;
-    for (size_t c = 1; c < header_.size() && first + c < cells.size(); ++c) {
-      const double value = to_number(cells[first + c]).value_or(0);
-      if (rate == 0) rate = value * unit_in(header_[c]);
-      if (header_[c] == "n_elements") elements = value;
-      if (header_[c] == "sizeof") element_bytes_ = value == 4 ? 4 : 8;
     }
-    if (elements > 0) array_bytes_ = elements * element_bytes_;
-    add_row(cells[first], rate);
+    auto cells = cells_of(line, separator_);
+    if (header_.empty() || cells.size() < std::max<size_t>(2, function_ + 1) ||
+        line.find_first_of("0123456789") == std::string::npos)
+      return;
+    if (!babel_kernels.contains(lower_case(cells[function_]))) {
+      if (cells.size() == header_.size() && read_quantity(cells[1]) && read_quantity(cells.back()))
+        study_.warnings.push_back(
+            fmt::format("{}: line {}: '{}' is no kernel of BabelStream, so it is left out.",
+                        file_.name, line_, cells[function_]));
+      return;
+    }
+    // A rate of twelve characters or more runs into the time after it, which has five decimals.
+    if (const size_t time = cells[1].size() - 7; separator_ == ' ' && cells[1].size() >= 19 &&
+                                                 cells.size() + 1 == header_.size() &&
+                                                 cells[1].substr(time, 2) == "0.") {
+      cells.insert(cells.begin() + 2, cells[1].substr(time));
+      cells[1].resize(time);
+    }
+    if (cells.size() < header_.size())
+      fail(fmt::format("the row for {} has fewer cells than the header", cells[function_]));
+    add(sheet(file_.name, {{line_, header_}, {line_, cells}}, separator_));
   }
 
-  void add_row(const std::string& function, double bytes_per_second) {
-    const auto& [kernel, arrays] = babel_kernels.at(function);
-    study_entry e{platform_,
-                  "stream/" + kernel,
-                  {{"type", element_bytes_ == 4 ? "f32" : "f64"}},
-                  "BabelStream" + implementation_};
-    if (!(bytes_per_second > 0 && bytes_per_second < 1e18))
-      file_.fail("the bandwidth of " + function + " is not a number above 0");
-    e.rate = bytes_per_second / arrays / element_bytes_;
-    e.bytes_per_second = bytes_per_second;
-    e.field_bytes =
-        array_bytes_ > 0 && array_bytes_ < 1e18 ? static_cast<int64_t>(array_bytes_) : 0;
-    // A log does not give the caches, and today's reach this size.
-    if (e.field_bytes > 0 && e.field_bytes * arrays < 128 * MiB) e.doubts = {"in_cache"};
-    rows_.push_back(e);
+  static std::optional<size_t> rate_column(const std::vector<heading>& header) {
+    const auto found = std::find_if(header.begin(), header.end(),
+                                    [](const heading& h) { return h.in.base.ends_with("B/s"); });
+    return found == header.end() ? std::nullopt : std::optional<size_t>(found - header.begin());
+  }
+
+  /// From a table of one row, whose times prove the decimal mark.
+  void add(const sheet& table) {
+    const auto& row = table.rows[0];
+    const auto figure = [&](std::optional<size_t> column) {
+      const auto q = column ? table.figure(row, *column) : std::nullopt;
+      if (q && !(q->value > 0 && q->value * q->in.scale < 1e18))
+        table.fail(row, *column, "is not a number above 0");
+      return q ? q->value * q->in.scale : 0;
+    };
+    if (const double bytes = figure(table.column({"sizeof"})); bytes > 0) {
+      if (bytes != 4 && bytes != 8) fail("sizeof is neither 4 nor 8");
+      element_bytes_ = static_cast<int>(bytes);
+    }
+    if (const double elements = figure(table.column({"n elements"})); elements > 0)
+      array_bytes_ = elements * element_bytes_;
+    const auto& function = row.cells[table.column({"function"}).value_or(0)];
+    const auto& [kernel, arrays] = babel_kernels.at(lower_case(function));
+    const double rate = figure(rate_column(table.header));
+    if (rate == 0) {
+      study_.warnings.push_back(fmt::format(
+          "{}: line {}: {} has no finite rate, so it is left out.", file_.name, line_, function));
+      return;
+    }
+    rows_.push_back({.platform = platform_,
+                     .kernel = "stream/" + kernel,
+                     .setting = {{"type", element_bytes_ == 4 ? "f32" : "f64"}},
+                     .variant = "BabelStream" + implementation_,
+                     .rate = rate / arrays / element_bytes_,
+                     .field_bytes = static_cast<int64_t>(std::clamp(array_bytes_, 0.0, 1e18)),
+                     .imported_arrays = arrays,
+                     .bytes_per_second = rate});
   }
 
   void end_run() {
@@ -135,11 +164,14 @@ class babel_reader {
     if (failure_.empty()) failure_ = table_failure_;
     if (!failure_.empty() && !rows_.empty())
       study_.warnings.push_back(fmt::format("{} failed: {}", file_.name, failure_));
-    for (auto& e : rows_) {
-      if (!failure_.empty())
-        e = {e.platform, e.kernel,      e.setting, e.variant, "", 0,  0,
-             0,          e.field_bytes, {},        {},        {}, {}, {"failed"}};
-      study_.entries.push_back(e);
+    for (const auto& e : rows_) {
+      study_.entries.push_back(failure_.empty() ? e
+                                                : study_entry{.platform = e.platform,
+                                                              .kernel = e.kernel,
+                                                              .setting = e.setting,
+                                                              .variant = e.variant,
+                                                              .field_bytes = e.field_bytes,
+                                                              .doubts = {"failed"}});
     }
     rows_.clear();
     failure_.clear();
@@ -149,22 +181,26 @@ class babel_reader {
   study& study_;
   const input_file& file_;
   size_t platform_;
+  size_t line_ = 0;
   std::string version_, implementation_;
   std::string table_failure_;  ///< A complaint before the table at hand,
   std::string failure_;        ///< and one since.
-
   int element_bytes_ = 8;
   double array_bytes_ = 0;
   std::vector<std::string> header_;
+  char separator_ = ' ';
+  size_t function_ = 0;  ///< The column that names the kernel.
   std::vector<study_entry> rows_;
 };
 
 }  // namespace
 
 bool looks_like_babelstream(const input_file& file) {
-  const auto text = lower_case(file.text);
+  auto text = lower_case(file.text);
+  std::replace(text.begin(), text.end(), '_', ' ');
   const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
-  return (has("function") && (has("min (sec)") || has("min_runtime"))) ||
+  return (has("function") &&
+          (has("min (sec)") || has("min runtime") || has("n elements") || has("bytes per sec"))) ||
          (has("babelstream") && has("implementation:"));
 }
 

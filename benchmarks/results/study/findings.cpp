@@ -139,6 +139,12 @@ findings analyse(const study& all, std::string against) {
   for (const auto& entries : groups)
     found.problems.push_back(analyse_problem(all, entries, against, repeated));
   found.headline = headlines(all, found.problems);
+  for (const auto* e : found.headline) {
+    const auto* on = e != nullptr ? &all.platforms[e->platform] : nullptr;
+    if (on != nullptr && on->peak && e->bytes_per_second > *on->peak)
+      found.warnings.push_back(on->label +
+                               " is faster than its peak. Check the peak and its unit.");
+  }
   for (const size_t p : repeated)
     found.warnings.push_back(all.platforms[p].label +
                              " has several runs of a case. The one on the largest arrays counts, "

@@ -59,6 +59,7 @@ void add_run(study& into, run_result result, const std::string& path, const std:
         p.facts.name + (p.ranks.empty() ? "" : fmt::format(", {} ranks", p.ranks.size())));
     known.ranks = static_cast<double>(std::max<size_t>(1, p.ranks.size()));
     if (!known.measured && !p.measured.bandwidth.empty()) known.measured = p.measured;
+    known.cache_bytes = p.facts.last_level_bytes() / known.ranks;
     if (p.facts.peak_bytes_per_second) known.peak = p.facts.peak_bytes_per_second;
     known.sources.push_back(
         run.predicted ? path + ": predicted from published figures"
@@ -131,10 +132,10 @@ study read_study(const std::vector<std::string>& arguments, table_values values)
     const auto label = !given.empty() ? given : stems.count(lower_case(stem)) > 1 ? path : stem;
 
     auto file = read_file(path, max_result_bytes);
-    if (file.text.find("\"rafter_format\"") == std::string::npos && looks_like_babelstream(file)) {
+    if (file.text.find("\"context\"") == std::string::npos && looks_like_babelstream(file)) {
       add_babelstream(all, file, label);
-    } else if (file.looks_like_json()) {
-      add_run(all, parse_result(json_node::parse(std::move(file))), path, label);
+    } else if (looks_like_json(file)) {
+      add_run(all, parse_result(std::move(file)), path, label);
     } else {
       add_table(all, file, label, values);
     }

@@ -12,6 +12,8 @@
 // Results from several machines and tools, in one form.
 namespace rafter {
 
+inline constexpr std::string_view predicted_mark = " (predicted)";
+
 struct study_platform {
   std::string label;
   std::string device;
@@ -19,6 +21,7 @@ struct study_platform {
   std::optional<roofs> measured;
   std::optional<double> peak;  ///< Bytes a second, of what was measured.
   std::optional<double> price, watts;
+  double cache_bytes = 0;  ///< Of the last level, if known.
   double ranks = 1;
   std::optional<double> devices;  ///< How many of one rank's devices that price and power are for.
   std::vector<std::string> sources;
@@ -35,6 +38,7 @@ struct study_entry {
   double noise = 0;    ///< The spread of its samples.
   double roof = 0;     ///< The bandwidth measured beside it, if any.
   int64_t field_bytes = 0;
+  int imported_arrays = 0;  ///< Those that another tool's kernel touches.
   std::optional<double> bytes_per_second, of_roof, of_peak, of_best;
   std::vector<std::string> doubts;
 
@@ -68,6 +72,9 @@ std::pair<std::string, std::string> split_label(const std::string& argument);
 study read_study(const std::vector<std::string>& arguments, table_values values);
 /// Peaks, prices, watts and counts of devices, by label.
 void read_machine_facts(study& into, const std::string& path);
+
+/// Marks imported results that may have come from the cache. Call it once all facts are read.
+void judge_cache_fit(study& all);
 
 bool looks_like_babelstream(const input_file& file);
 void add_babelstream(study& into, const input_file& file, const std::string& label);
