@@ -7,7 +7,8 @@ namespace rafter {
 
 const char* instruction_set() { return RAFTER_INSTRUCTION_SET; }
 
-#ifdef __x86_64__
+// A GPU compiler's device pass also defines the host's macros, but lacks these built-in functions.
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__)
 namespace {
 
 /// Runs before any other initialiser, which could already use the newer instructions.
