@@ -9,12 +9,19 @@ if(RAFTER_SUBSET)
   target_compile_definitions(rafter_engine PUBLIC RAFTER_SUBSET)
 endif()
 
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+# Options may depend on the configuration or the language, so they are known only when generating.
+set(configurations ${CMAKE_CONFIGURATION_TYPES} ${CMAKE_BUILD_TYPE})
+list(REMOVE_DUPLICATES configurations)
+set(flags ${CMAKE_CXX_FLAGS})
+foreach(configuration IN LISTS configurations)
+  string(TOUPPER "${configuration}" upper)
+  list(APPEND flags "$<$<CONFIG:${configuration}>:${CMAKE_CXX_FLAGS_${upper}}>")
+endforeach()
 get_directory_property(common_flags COMPILE_OPTIONS)
-string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${common_flags} ${rafter_kernel_flags})
-string(REPLACE "SHELL:" "" flags "${flags}")
-file(CONFIGURE OUTPUT build_flags.hpp CONTENT [[
-#define RAFTER_COMPILER "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
-#define RAFTER_FLAGS "${flags}"
-]] ESCAPE_QUOTES)
-target_include_directories(rafter_engine PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+string(REPLACE "SHELL:" "" flags "${flags};${common_flags};${rafter_kernel_flags}")
+set_target_properties(rafter_engine PROPERTIES RAFTER_FLAGS "${flags}")
+file(GENERATE OUTPUT flags$<CONFIG>/build_flags.hpp CONTENT "\
+#define RAFTER_COMPILER \"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"
+#define RAFTER_FLAGS R\"flags($<JOIN:$<GENEX_EVAL:$<TARGET_PROPERTY:RAFTER_FLAGS>>, >)flags\"
+" CONDITION $<COMPILE_LANGUAGE:CXX> TARGET rafter_engine)
+target_include_directories(rafter_engine PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/flags$<CONFIG>")
