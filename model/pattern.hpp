@@ -7,8 +7,8 @@
 
 namespace rafter {
 
-/// A POSIX extended regular expression. That matcher, unlike std::regex, neither recurses nor
-/// backtracks without end.
+/// A POSIX extended regular expression. The C library's compiler crashes on some, and takes
+/// gigabytes for others, so one past the limits in pattern.cpp is refused first.
 class pattern {
  public:
   /// Throws input_error, in which `what` names the option.
