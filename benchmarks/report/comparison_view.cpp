@@ -87,6 +87,12 @@ std::vector<records::cell> ratio_cells(const compared_case& c) {
   return {c.ratio->centre, c.ratio->low, c.ratio->high};
 }
 
+/// Some readers of JUnit show the message, and GitLab shows the body.
+std::string outcome_element(const std::string& tag, const std::string& message,
+                            const std::string& body) {
+  return fmt::format("<{0} message=\"{1}\">{2}</{0}>", tag, message, body);
+}
+
 }  // namespace
 
 std::string comparison_text(const comparison& result) {
@@ -176,16 +182,15 @@ std::string comparison_junit(const comparison& result) {
     std::erase(cells, "");
     const auto summary = xml_text(joined(cells));
     ++counts[element];
-    body += fmt::format("  <testcase classname=\"rafter\" name=\"{}\">{}</testcase>\n",
-                        xml_text(c.name),
-                        element.empty() ? "<system-out>" + summary + "</system-out>"
-                                        : fmt::format("<{} message=\"{}\"/>", element, summary));
+    body += fmt::format(
+        "  <testcase classname=\"rafter\" name=\"{}\">{}</testcase>\n", xml_text(c.name),
+        element.empty() ? "<system-out>" + summary + "</system-out>"
+                        : outcome_element(element, summary, xml_text(c.name) + ": " + summary));
   }
   const int errors = result.error.empty() ? 0 : 1;
   if (errors > 0)
-    body += fmt::format(
-        "  <testcase classname=\"rafter\" name=\"comparison\"><error message=\"{}\"/></testcase>\n",
-        xml_text(result.error));
+    body += fmt::format("  <testcase classname=\"rafter\" name=\"comparison\">{}</testcase>\n",
+                        outcome_element("error", xml_text(result.error), xml_text(result.error)));
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"rafter\" "
       "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{} "

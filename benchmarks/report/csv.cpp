@@ -7,6 +7,7 @@
 
 #include "rafter/model/statistics.hpp"
 #include "rafter/model/units.hpp"
+#include "rafter/model/utf8.hpp"
 #include "rafter/report/text.hpp"
 
 namespace rafter {
@@ -31,6 +32,7 @@ std::string number(double value) { return fmt::format("{}", value); }
 }  // namespace
 
 std::string csv_cell(std::string cell) {
+  cell = valid_utf8(cell);
   if (cell.find_first_of("=+-@\t\r") == 0 && !(cell[0] == '-' && to_number(cell)))
     cell.insert(0, 1, '\'');
   if (cell.find_first_of(",\"\r\n") == std::string::npos) return cell;

@@ -29,7 +29,8 @@ constexpr std::array palette{"#0072B2", "#D55E00", "#009E73", "#CC79A7",
 const char* rgb(int colour) { return colour == ink ? "#222222" : palette[colour % palette.size()]; }
 
 /// Every byte as an octal escape. gnuplot decodes those after it has looked for commands to run.
-std::string literal(const std::string& text) {
+std::string literal(const std::string& label) {
+  const auto text = printable(label);
   std::string result = "\"";
   for (size_t i = 0; i < text.size(); ++i) {
     result += fmt::format("\\0{:03o}", static_cast<unsigned char>(text[i]));

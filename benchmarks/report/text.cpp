@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "rafter/model/units.hpp"
+#include "rafter/model/utf8.hpp"
 
 namespace rafter {
 namespace {
@@ -19,8 +20,20 @@ size_t columns_of(const std::string& text) {
 }  // namespace
 
 std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+  text = valid_utf8(text);
+  size_t kept = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto rest = std::string_view(text).substr(i);
+    const auto byte = static_cast<unsigned char>(rest[0]);
+    // The bytes of a control character, or of U+FFFE or U+FFFF, which XML forbids.
+    const size_t unfit = byte < ' ' || byte == 127                                              ? 1
+                         : byte == 0xC2 && static_cast<unsigned char>(rest[1]) < 0xA0           ? 2
+                         : rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF") ? 3
+                                                                                                : 0;
+    text[kept++] = unfit > 0 ? ' ' : rest[0];
+    if (unfit > 0) i += unfit - 1;
+  }
+  text.resize(kept);
   return text;
 }
 

@@ -7,7 +7,7 @@ namespace rafter {
 
 inline constexpr size_t page_width = 100;
 
-/// Users' text on one line, without the control characters that would steer a terminal.
+/// Users' text as one line of UTF-8, without the control characters that would steer a terminal.
 std::string printable(std::string text);
 /// At most `characters` of it, with dots in the middle.
 std::string shortened(const std::string& text, size_t characters);

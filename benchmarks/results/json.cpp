@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+#include "rafter/model/utf8.hpp"
+
 namespace rafter {
 
 struct json_writer::state {
@@ -27,7 +29,8 @@ void json_writer::end_object() { state_->writer.EndObject(); }
 void json_writer::begin_array() { state_->writer.StartArray(); }
 void json_writer::end_array() { state_->writer.EndArray(); }
 void json_writer::text(std::string_view v) {
-  state_->writer.String(v.empty() ? "" : v.data(), static_cast<rapidjson::SizeType>(v.size()));
+  const auto valid = valid_utf8(v);
+  state_->writer.String(valid.c_str(), static_cast<rapidjson::SizeType>(valid.size()));
 }
 void json_writer::null() { state_->writer.Null(); }
 void json_writer::boolean(bool v) { state_->writer.Bool(v); }

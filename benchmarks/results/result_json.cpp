@@ -55,6 +55,16 @@ void write_context(json_writer& json, const run_result& run) {
   json.member("host_name", run.platforms.front().host);
   json.member("executable", run.executable);
   json.member("num_cpus", run.platforms.front().facts.units);
+  const machine& first = run.platforms.front().facts;
+  json.key("caches").array(first.caches, [&](const cache_level& cache) {
+    const int count = std::max(1, cache.count);
+    json.object([&] {
+      json.member("type", cache.level == 1 ? "Data" : "Unified");
+      json.member("level", cache.level);
+      json.member("size", cache.bytes / count);
+      json.member("num_sharing", ceil_div(first.units, count));
+    });
+  });
   json.member("library_build_type", run.build.debug ? "debug" : "release");
   json.member("rafter_format", "1");
   json.member("rafter_version", run.build.version);
