@@ -24,6 +24,8 @@ struct invocation {
 
 /// An option, a flag if it has no `value_name`, or the positional words if `name` has no dashes.
 /// `take` is called for each value, and throws input_error for a bad one.
+/// The parser keeps --out and --plot from replacing an input: a value of --machine, of an option
+/// whose `value_name` is FILE, or a positional word that is no selection.
 struct option {
   std::string name;
   std::string value_name;

@@ -18,7 +18,6 @@ int compare_files(const invocation& call, const compare_settings& settings) {
   const auto& paths = settings.paths;
   if (paths.size() != 2)
     throw input_error("compare takes BASE and NEW, each a result file or a folder of them");
-  for (const auto& out : settings.verdicts.files) out.second.refuse_to_replace(paths);
   return deliver(call, settings.verdicts, [&] {
     auto next = std::async(std::launch::async, read_runs, paths[1]);
     const auto base = read_runs(paths[0]);

@@ -22,6 +22,7 @@ comparison gate_with_progress(const invocation& call, gate_options options) {
   options.progress = [&](size_t decided, size_t cases, const std::string& next) {
     (bar ? *bar : bar.emplace(call.err, cases)).show(decided, next);
   };
+  options.warn = warning_printer(call);
   catch_interrupts();
   return gate(options);
 }
@@ -33,6 +34,8 @@ int gate_programs(const invocation& call, gate_settings& settings) {
   if (words.size() < 2)
     throw input_error("gate takes BASE_PROGRAM and NEW_PROGRAM, and then a selection");
   options.programs = {words[0], words[1]};
+  for (const auto& out : settings.verdicts.files)
+    refuse_to_replace({out.second.name()}, {words[0], words[1]});
   words.erase(words.begin(), words.begin() + 2);
   options.threshold = settings.verdicts.threshold;
   options.arguments = call.kokkos_flags;

@@ -1,10 +1,12 @@
 #include "rafter/cli/main.hpp"
 
+#include <csignal>
 #include <iostream>
 #include <sstream>
 
 #include "rafter/cli/parser.hpp"
 #include "rafter/harness/interrupt.hpp"
+#include "rafter/harness/startup.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/report/text.hpp"
 
@@ -29,8 +31,10 @@ int dispatch(const invocation& call) {
   const command* chosen = nullptr;
   call.world.together([&] { chosen = parse(commands, call.words, call); });
   const int status = chosen != nullptr ? chosen->run(call) : fine;
-  if (!call.out.flush()) throw input_error("cannot write to standard output");
-  return status;
+  // After a hang-up the terminal is gone, which the status already says.
+  if (call.out.flush() || status > killed_by_signal) return status;
+  if (pipe_broke()) return killed_by_signal + SIGPIPE;
+  throw input_error("cannot write to standard output");
 }
 
 }  // namespace
@@ -41,6 +45,7 @@ int main(const std::vector<std::string>& words, const catalogue& kernels, std::o
   std::vector<std::string> kokkos_flags;
   for (size_t i = 1; i < words.size(); ++i)
     (words[i].starts_with("--kokkos-") ? kokkos_flags : own).push_back(words[i]);
+  reveal_hidden_variables();
   forget_interrupts();
   ranks world;
   std::ostringstream unheard;
@@ -63,6 +68,7 @@ int main(const std::vector<std::string>& words, const catalogue& kernels, std::o
 }
 
 int main(int argc, char** argv, const catalogue& kernels) {
+  survive_broken_pipes();
   return main({argv, argv + argc}, kernels, std::cout, std::cerr);
 }
 

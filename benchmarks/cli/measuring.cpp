@@ -1,7 +1,6 @@
 #include "rafter/cli/measuring.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "rafter/cli/progress.hpp"
 #include "rafter/harness/interrupt.hpp"
@@ -18,10 +17,7 @@ run_result measure_with_progress(const invocation& call, const std::vector<bench
   progress bar(call.err, cases.size());
   options.progress = [&](size_t done, const std::string& next) { bar.show(done, next); };
   options.start.kokkos_flags = call.kokkos_flags;
-  std::set<std::string> warned;
-  options.warn = [&](const std::string& text) {
-    if (warned.insert(text).second) call.err << "rafter: warning: " << printable(text) << '\n';
-  };
+  options.warn = options.start.warn = warning_printer(call);
   catch_interrupts();
   auto result = measure(call.kernels, cases, options, call.world);
   result.executable = call.program;

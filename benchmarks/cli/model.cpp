@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "rafter/cli/options.hpp"
+#include "rafter/harness/startup.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/report/gnuplot.hpp"
 #include "rafter/report/hong_kim_view.hpp"
@@ -33,6 +34,7 @@ int present(const invocation& call, const model_settings& settings, const output
             const std::function<chart()>& figure) {
   print(call, numbers, settings.format);
   call.out.flush();
+  const original_cpus unbound;
   for (const auto& [format, file] : settings.plots) file.write(draw(figure(), format));
   return fine;
 }

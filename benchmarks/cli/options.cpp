@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "rafter/harness/axes.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/model/spelling.hpp"
 #include "rafter/model/units.hpp"
+#include "rafter/report/text.hpp"
 
 namespace rafter {
 
@@ -78,6 +80,12 @@ void add_machine_options(command& to, measure_settings& options) {
   to.options.push_back({"--machine", "NAME",
                         "Take that from 'rafter machine --list', or from a JSON file",
                         [&options](const std::string& name) { options.machine = name; }});
+}
+
+std::function<void(const std::string&)> warning_printer(const invocation& call) {
+  return [&err = call.err, said = std::set<std::string>()](const std::string& text) mutable {
+    if (said.insert(text).second) err << "rafter: warning: " << printable(text) << '\n';
+  };
 }
 
 std::vector<benchmark_case> select_cases(const invocation& call, const selection& chosen) {

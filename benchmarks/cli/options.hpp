@@ -29,6 +29,9 @@ void add_threads_option(command& to, start_options& start);
 /// --threads, --peak and --machine.
 void add_machine_options(command& to, measure_settings& options);
 
+/// Prints each warning once.
+std::function<void(const std::string&)> warning_printer(const invocation& call);
+
 /// Selects, and prints the notes on what was left out.
 std::vector<benchmark_case> select_cases(const invocation& call, const selection& chosen);
 

@@ -9,6 +9,7 @@
 #include "rafter/model/spelling.hpp"
 #include "rafter/model/units.hpp"
 #include "rafter/report/text.hpp"
+#include "rafter/results/output_file.hpp"
 
 namespace rafter {
 namespace {
@@ -54,6 +55,31 @@ void require_command(CLI::App& among, const std::vector<std::string>& words, siz
   throw input_error("unknown command '" + words[at] + "'" + suggestion(words[at], names));
 }
 
+void protect_inputs(const command& c, const CLI::App& parsed, const invocation& call) {
+  std::vector<std::string> outputs;
+  std::vector<std::string> inputs{call.program};
+  for (const auto& flag : call.kokkos_flags) {
+    if (flag.starts_with("--kokkos-tools-libs=")) inputs.push_back(flag.substr(flag.find('=') + 1));
+  }
+  for (const auto& o : c.options) {
+    const bool positional = !o.name.starts_with("-");
+    for (const auto& value : parsed.get_option(o.name)->results()) {
+      if (o.name == "--out" || o.name == "--plot") {
+        outputs.push_back(value);
+      } else if (o.name == "--machine") {
+        inputs.push_back(value);
+        for (const auto& name : split(value, ",")) inputs.push_back(name);
+      } else if (o.value_name == "FILE" || (positional && o.name != "selection")) {
+        inputs.push_back(value);
+        // A label may come before the file.
+        for (size_t at = 0; positional && (at = value.find('=', at)) != std::string::npos;)
+          inputs.push_back(value.substr(++at));
+      }
+    }
+  }
+  refuse_to_replace(outputs, inputs);
+}
+
 }  // namespace
 
 const command* parse(const std::vector<command>& commands, std::vector<std::string> words,
@@ -83,7 +109,9 @@ const command* parse(const std::vector<command>& commands, std::vector<std::stri
     throw input_error(error.what());
   }
   for (const auto& c : commands) {
-    if (c.run && parsers[c.name]->parsed()) return &c;
+    if (!c.run || !parsers[c.name]->parsed()) continue;
+    protect_inputs(c, *parsers[c.name], call);
+    return &c;
   }
   throw input_error("no command: see --help");
 }

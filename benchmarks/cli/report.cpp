@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "rafter/cli/options.hpp"
+#include "rafter/harness/startup.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/report/study/page.hpp"
 #include "rafter/report/study/summary.hpp"
@@ -22,14 +23,12 @@ struct report_settings {
 
 int write_report(const invocation& call, const report_settings& settings) {
   if (settings.inputs.empty()) throw input_error("report needs at least one [LABEL=]FILE");
-  auto inputs = settings.machines;
-  for (const auto& input : settings.inputs) inputs.push_back(split_label(input).second);
   for (const auto& name : settings.files) {
     const auto ending = lower_case(std::filesystem::path(name).extension().string());
     if (!ending.empty()) one_of(ending, "ending of --out", {".html", ".htm", ".json", ".csv"});
   }
   const std::vector<output_file> files(settings.files.begin(), settings.files.end());
-  for (const auto& file : files) file.refuse_to_replace(inputs);
+  const original_cpus unbound;
 
   auto all = read_study(settings.inputs, settings.values);
   for (const auto& path : settings.machines) read_machine_facts(all, path);

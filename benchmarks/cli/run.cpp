@@ -45,7 +45,7 @@ int run(const invocation& call, run_settings& settings) {
   const auto result = settings.predict ? predicted(call, cases, settings)
                                        : measure_with_progress(call, cases, settings.measuring);
 
-  // The files come first, as a closed pipe would end the program. If one fails, the figures print.
+  // The files come first, as a pipe may block. If one fails, the figures still print.
   std::exception_ptr failure;
   for (size_t i = 0; i < files.size(); ++i) {
     const bool csv = lower_case(settings.files[i]).ends_with(".csv");

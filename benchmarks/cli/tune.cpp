@@ -24,13 +24,25 @@ struct tune_settings {
   output_format format = output_format::table;
 };
 
+std::vector<tuned_case> saved_searches(const std::string& path) {
+  const bool any = std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path);
+  return any ? read_tuning(path) : std::vector<tuned_case>{};
+}
+
+/// Reads the file again, since another command may have saved to it meanwhile.
+void save_searches(const output_file& file, const std::vector<tuned_case>& searched) {
+  file.update([&] {
+    auto all = saved_searches(file.name());
+    for (const auto& c : searched) merge_search(all, c);
+    return to_t4(all);
+  });
+}
+
 int tune_selection(const invocation& call, tune_settings& settings) {
   ranks::require_alone("tune");
   if (settings.file.empty()) throw input_error("tune needs --out FILE, to save its results in");
   const output_file file(settings.file);
-  const bool resumes =
-      std::filesystem::is_regular_file(settings.file) && !std::filesystem::is_empty(settings.file);
-  auto records = resumes ? read_tuning(settings.file) : std::vector<tuned_case>{};
+  const auto earlier = saved_searches(settings.file);
   auto cases = select_cases(call, settings.chosen);
   std::erase_if(cases, [](const auto& c) { return c.outline.traversal == traversal_kind::loop; });
   if (cases.empty())
@@ -38,6 +50,7 @@ int tune_selection(const invocation& call, tune_settings& settings) {
         "no selected case has parameters: only tuned, blocked and temporal traversals do");
 
   settings.start.kokkos_flags = call.kokkos_flags;
+  settings.start.warn = warning_printer(call);
   const devices on(call.kernels, settings.start,
                    chosen_backends(call.kernels, settings.chosen.axes));
   catch_interrupts();
@@ -51,15 +64,14 @@ int tune_selection(const invocation& call, tune_settings& settings) {
       saved = seconds;
       bar.show(static_cast<size_t>(seconds),
                fmt::format("s, {} of {} timed: {}", c.trials.size(), c.candidates, c.name));
-      if (file.replaceable()) file.write(to_t4(records));
+      if (file.replaceable()) save_searches(file, searched);
     };
-    for (const size_t place : tune_cases(on, cases, settings.search, records))
-      searched.push_back(records[place]);
+    tune_cases(on, cases, settings.search, earlier, searched);
   } catch (const std::exception&) {
-    if (!records.empty()) file.write(to_t4(records));
+    if (!searched.empty()) save_searches(file, searched);
     throw;
   }
-  file.write(to_t4(records));
+  save_searches(file, searched);
   print(call, tuning_output(searched), settings.format);
   if (interruption() != 0) return killed_by_signal + interruption();
   const auto wrong = [](const tuned_case& c) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rafter/harness/interrupt.hpp"
+#include "rafter/harness/startup.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/model/units.hpp"
 #include "rafter/report/comparison_view.hpp"
@@ -40,6 +41,7 @@ void add_verdict_options(command& to, verdict_settings& s) {
 
 int deliver(const invocation& call, const verdict_settings& settings,
             const std::function<comparison()>& compare) {
+  const original_cpus unbound;
   comparison result;
   try {
     result = compare();

@@ -19,6 +19,7 @@ command worker_command() {
               }}},
             [start](const invocation& call) {
               start->kokkos_flags = call.kokkos_flags;
+              start->warn = warning_printer(call);
               serve(call.kernels, *start);
               return fine;
             }};

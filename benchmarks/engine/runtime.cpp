@@ -42,6 +42,25 @@ void on_each_host_thread(const std::function<void(int)>& work) {
   host.fence("rafter::bind");
 }
 
+thread_supply host_threads() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  // A GPU compiler's device pass leaves out the pragma.
+  const auto start_team = []([[maybe_unused]] int asked) {
+    // Every team must have the same size.
+    omp_set_dynamic(0);
+    int size = 0;
+#pragma omp parallel num_threads(asked) reduction(+ : size)
+    ++size;
+    // Kokkos begins with a team of the default size, which could be one that cannot start.
+    omp_set_num_threads(size);
+    return size;
+  };
+  return {omp_get_max_threads(), start_team};
+#else
+  return {};
+#endif
+}
+
 class kokkos_runtime final : public runtime {
  public:
   explicit kokkos_runtime(const start_options& options) {
@@ -49,7 +68,7 @@ class kokkos_runtime final : public runtime {
 #ifdef RAFTER_HAS_DEVICE
     gpus = count_gpus();
 #endif
-    auto words = kokkos_arguments(options, gpus);
+    auto words = kokkos_arguments(options, gpus, host_threads());
     std::vector<char*> argv;
     argv.reserve(words.size() + 1);
     for (auto& word : words) argv.push_back(word.data());
@@ -71,8 +90,9 @@ class kokkos_runtime final : public runtime {
   std::unique_ptr<backend> open([[maybe_unused]] const std::string& name) const override {
 #ifdef RAFTER_HAS_DEVICE
     if (name == device_target::name()) {
-      return std::make_unique<kokkos_backend<device_target>>(describe_gpu(),
-                                                             placement{.cores = {gpu_address()}});
+      return std::make_unique<kokkos_backend<device_target>>(describe_gpu(), placement{.cores = {
+                                                               gpu_address()
+                                                             }});
     }
 #endif
     return std::make_unique<kokkos_backend<host_target>>(host_.facts, host_.threads);

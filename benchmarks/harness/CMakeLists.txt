@@ -1,10 +1,10 @@
 rafter_plain_folder(harness
-  axes.cpp bench.cpp build.cpp case_record.cpp devices.cpp expansion.cpp gate.cpp
+  arm_name.cpp axes.cpp bench.cpp build.cpp case_record.cpp devices.cpp expansion.cpp gate.cpp
   instruction_set.cpp interrupt.cpp kokkos_flags.cpp limits.cpp lockstep.cpp measure.cpp network.cpp
   plan.cpp predict.cpp ranks.cpp repetitions.cpp roofs.cpp sampling.cpp search.cpp selection.cpp
-  topology.cpp tuner.cpp worker.cpp worker_process.cpp)
+  startup.cpp topology.cpp tuner.cpp worker.cpp worker_process.cpp)
 target_link_libraries(rafter_harness PUBLIC rafter::results
-  PRIVATE benchmark::benchmark fmt::fmt rafter_hwloc Threads::Threads)
+  PRIVATE benchmark::benchmark fmt::fmt rafter_hwloc Threads::Threads ${CMAKE_DL_LIBS})
 
 set_source_files_properties(instruction_set.cpp PROPERTIES COMPILE_OPTIONS "${rafter_cpu_flag}"
   COMPILE_DEFINITIONS "RAFTER_INSTRUCTION_SET=\"${rafter_instruction_set}\"")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,13 +43,15 @@ class backend {
   virtual flop_probe compute_probe(int element_bytes) const = 0;
 };
 
-inline constexpr int max_threads = 4096;
+/// What Kokkos's OpenMP back end holds.
+inline constexpr int max_threads = 512;
 
 struct start_options {
   std::optional<int> threads;
   std::vector<std::string> kokkos_flags;
   int node_rank = 0;  ///< Among the ranks on this node.
   int node_ranks = 1;
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 /// Kokkos, running. It must outlive its back ends and every instance.

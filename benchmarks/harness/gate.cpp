@@ -9,7 +9,6 @@
 #include <set>
 
 #include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/sampling.hpp"
 #include "rafter/harness/worker_process.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/model/units.hpp"
@@ -55,6 +54,9 @@ class rivals {
       request.push_back(setting);
     }
     const std::array answers{ask(1, request), ask(0, request)};
+    for (const auto& side : sides_) {
+      for (const auto& text : side.warnings()) options_.warn(text);
+    }
     std::vector<contest> all;
     std::set<std::string> seen;
     for (const auto& names : answers) {
@@ -102,8 +104,10 @@ class rivals {
 
   void race(contest& c) {
     std::vector<double> logs;
-    for (const stopwatch clock; logs.size() < least_pairs || clock.seconds() < seconds_a_start;) {
+    for (const running_clock clock;
+         logs.size() < least_pairs || clock.seconds() < seconds_a_start;) {
       const size_t first = random_() % 2;
+      const int pauses = resumptions();
       std::array<double, 2> seconds{};
       for (const size_t side : {first, 1 - first}) {
         const auto answer = ask(side, {"time", c.launches});
@@ -112,7 +116,8 @@ class rivals {
         if (!(seconds[side] > 1e-15 && seconds[side] < 1e15))
           sides_[side].fail("gave no time, but '" + answer.back() + "'");
       }
-      logs.push_back(std::log(seconds[1] / seconds[0]));
+      // A batch system suspends the workers too, perhaps in the middle of a batch.
+      if (resumptions() == pauses) logs.push_back(std::log(seconds[1] / seconds[0]));
     }
     c.starts.push_back(trimmed_mean(logs));
   }
@@ -138,7 +143,7 @@ void look(contest& c, size_t cases, double threshold, bool last) {
 }
 
 void sample_until_decided(const gate_options& options, std::vector<contest>& all) {
-  const stopwatch clock;
+  const running_clock clock;
   for (size_t start = 0;; ++start) {
     const double began = clock.seconds();
     rivals pair(options);

@@ -20,6 +20,7 @@ struct gate_options {
   double patience_seconds = 60;          ///< For one answer.
   /// Told how many cases are decided, how many there are, and what comes next.
   std::function<void(size_t, size_t, const std::string&)> progress;
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 /// Measures two programs against each other, until each case is decided, the budget ends or an

@@ -1,11 +1,14 @@
 #include "rafter/harness/kokkos_flags.hpp"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <climits>
 #include <cstdlib>
-#include <filesystem>
 
 #include "rafter/harness/topology.hpp"
 #include "rafter/model/error.hpp"
@@ -22,44 +25,111 @@ void require_one_of(const std::string& value, const std::string& what,
   }
 }
 
-void check_flag(const std::string& flag, int gpus) {
-  const auto equals = flag.find('=');
-  const auto name = flag.substr(0, equals);
-  const auto value = equals == std::string::npos ? "" : flag.substr(equals + 1);
-  require_one_of(name, "a Kokkos flag",
-                 {"--kokkos-num-threads", "--kokkos-device-id", "--kokkos-map-device-id-by",
-                  "--kokkos-tools-libs", "--kokkos-tools-args", "--kokkos-disable-warnings",
-                  "--kokkos-print-configuration", "--kokkos-tune-internals"});
-  if (name == "--kokkos-num-threads") {
+constexpr std::array kokkos_settings{"num-threads",         "device-id",     "map-device-id-by",
+                                     "tools-libs",          "tools-args",    "disable-warnings",
+                                     "print-configuration", "tune-internals"};
+
+/// `name` is the flag or the variable that gave the value.
+void check_setting(const std::string& setting, const std::string& value, const std::string& name,
+                   int gpus) {
+  if (setting == "num-threads") {
     parse_integer(value, name, 1, max_threads);
-  } else if (name == "--kokkos-device-id") {
+  } else if (setting == "device-id") {
     parse_integer(value, name, 0, std::max(0, gpus - 1));
-  } else if (name == "--kokkos-map-device-id-by") {
+  } else if (setting == "map-device-id-by") {
     require_one_of(value, name, {"mpi_rank", "random"});
-  } else if (name.starts_with("--kokkos-tools-")) {
-    if (value.empty()) throw input_error(name + " needs a value after '='");
+  } else if (setting == "tools-libs") {
+    // It stays loaded for Kokkos, so that its initialisers run once.
     const auto library = value.substr(0, value.find(';'));
-    if (name == "--kokkos-tools-libs" && library.find('/') != std::string::npos &&
-        !std::filesystem::exists(library)) {
-      throw input_error(fmt::format("{}: there is no file '{}'", name, library));
-    }
-  } else if (equals != std::string::npos) {
+    if (!library.empty() && dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr)
+      throw input_error(fmt::format("{} cannot be loaded: {}", name, dlerror()));
+  } else if (setting != "tools-args") {
     require_one_of(lower_case(value), name, {"true", "false", "yes", "no", "1", "0"});
   }
 }
 
+void check_flag(const std::string& flag, int gpus) {
+  const std::string prefix = "--kokkos-";
+  const auto equals = flag.find('=');
+  const auto name = flag.substr(0, equals);
+  const auto value = equals == std::string::npos ? "" : flag.substr(equals + 1);
+  std::vector<std::string> known;
+  known.reserve(kokkos_settings.size());
+  for (const auto* setting : kokkos_settings) known.push_back(prefix + setting);
+  require_one_of(name, "a Kokkos flag", known);
+  const auto setting = name.substr(prefix.size());
+  if (setting.starts_with("tools-") && value.empty())
+    throw input_error(name + " needs a value after '='");
+  const bool is_switch = setting == "disable-warnings" || setting == "print-configuration" ||
+                         setting == "tune-internals";
+  if (!is_switch || equals != std::string::npos) check_setting(setting, value, name, gpus);
+}
+
+std::string variable_text(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void check_variables(int gpus) {
+  for (const std::string setting : kokkos_settings) {
+    std::string name = "KOKKOS_";
+    for (const char c : setting) name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    // A job may choose a GPU for its other programs.
+    const int choices = gpus > 0 ? gpus : INT_MAX;
+    if (const char* value = std::getenv(name.c_str())) check_setting(setting, value, name, choices);
+  }
+  if (const char* older = std::getenv("KOKKOS_PROFILE_LIBRARY")) {
+    check_setting("tools-libs", older, "KOKKOS_PROFILE_LIBRARY", gpus);
+    if (std::getenv("KOKKOS_TOOLS_LIBS") != nullptr && variable_text("KOKKOS_TOOLS_LIBS") != older)
+      throw input_error("KOKKOS_PROFILE_LIBRARY and KOKKOS_TOOLS_LIBS differ; unset the first");
+  }
+  if (const char* list = std::getenv("KOKKOS_VISIBLE_DEVICES"); list != nullptr && gpus > 0) {
+    for (const auto& id : split(list, ","))
+      parse_integer(id, "KOKKOS_VISIBLE_DEVICES", 0, gpus - 1);
+  }
+  // The OpenMP runtime would go on without binding, and rafter would leave the binding to it.
+  if (const auto list = lower_case(variable_text("OMP_PROC_BIND")); !list.empty()) {
+    for (const auto& policy : split(list, ","))
+      require_one_of(policy, "OMP_PROC_BIND",
+                     {"true", "false", "spread", "close", "primary", "master"});
+  }
+}
+
+int asked_threads(const start_options& options, int usual) {
+  for (auto flag = options.kokkos_flags.rbegin(); flag != options.kokkos_flags.rend(); ++flag) {
+    if (flag->starts_with("--kokkos-num-threads="))
+      return parse_integer(split(*flag, "=")[1], "--kokkos-num-threads", 1, max_threads);
+  }
+  if (options.threads) return *options.threads;
+  for (const char* name : {"KOKKOS_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    // The rest of a list is for nested teams.
+    if (!variable_text(name).empty())
+      return parse_integer(split(variable_text(name), ",")[0], name, 1, max_threads);
+  }
+  return default_threads(options.node_ranks).value_or(usual);
+}
+
+/// Kokkos deals out work to as many threads as it asked for, whether or not they exist.
+int settle_threads(const start_options& options, const thread_supply& supply) {
+  const int asked = asked_threads(options, supply.usual);
+  const int threads = supply.start_team(std::min(asked, max_threads));
+  if (threads < asked) {
+    options.warn(
+        fmt::format("only {} of {} threads will run, since {}", threads, asked,
+                    threads == max_threads
+                        ? "Kokkos's OpenMP back end holds no more"
+                        : "OpenMP starts no more; see OMP_THREAD_LIMIT and OMP_MAX_ACTIVE_LEVELS"));
+  }
+  return threads;
+}
+
 }  // namespace
 
-std::vector<std::string> kokkos_arguments(const start_options& options, int gpus) {
+std::vector<std::string> kokkos_arguments(const start_options& options, int gpus,
+                                          const thread_supply& supply) {
+  check_variables(gpus);
   // Kokkos would advise OMP_PROC_BIND, but rafter binds the threads itself. Later flags win.
   std::vector<std::string> words{"rafter", "--kokkos-disable-warnings"};
-  auto threads = options.threads;
-  if (const char* text = std::getenv("KOKKOS_NUM_THREADS"); text != nullptr) {
-    const auto count = parse_integer(text, "KOKKOS_NUM_THREADS", 1, max_threads);
-    threads = threads.value_or(count);
-  }
-  if (!threads) threads = default_threads(options.node_ranks);
-  if (threads) words.push_back(fmt::format("--kokkos-num-threads={}", *threads));
   const auto picks = [](const std::string& flag) {
     return flag.find("device-id") != std::string::npos;
   };
@@ -74,6 +144,7 @@ std::vector<std::string> kokkos_arguments(const start_options& options, int gpus
     check_flag(flag, gpus);
     words.push_back(flag);
   }
+  words.push_back(fmt::format("--kokkos-num-threads={}", settle_threads(options, supply)));
   return words;
 }
 

@@ -23,12 +23,20 @@ class collector final : public benchmark::BenchmarkReporter {
   std::vector<repetition> collected;
 };
 
-/// The library also takes its flags from the environment, where they are meant for other programs.
+/// The library takes its defaults from variables that are meant for other programs. startup.cpp
+/// hides those where it can, but for V, which `make V=1` sets.
 void override_environment() {
-  static std::array<std::string, 4> words{"rafter",
-                                          "--benchmark_out=", "--benchmark_list_tests=false",
-                                          "--benchmark_min_warmup_time=0"};
-  std::array<char*, 5> argv{words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+  static std::array<std::string, 9> words{"rafter",
+                                          "--v=0",
+                                          "--benchmark_out=",
+                                          "--benchmark_list_tests=false",
+                                          "--benchmark_min_warmup_time=0",
+                                          "--benchmark_format=console",
+                                          "--benchmark_out_format=json",
+                                          "--benchmark_perf_counters=",
+                                          "--benchmark_dry_run=false"};
+  std::vector<char*> argv(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
   int argc = words.size();
   benchmark::Initialize(&argc, argv.data());
 }

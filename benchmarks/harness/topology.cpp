@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <memory>
 #include <stdexcept>
 #include <vector>
 
+#include "rafter/harness/arm_name.hpp"
 #include "rafter/harness/limits.hpp"
 #include "rafter/model/units.hpp"
 
@@ -94,13 +96,27 @@ class topology {
   }
 
   std::string cpu_name(const cpu_set& cpus) const {
-    for (hwloc_obj_t object = cores(cpus).front(); object != nullptr; object = object->parent) {
-      if (const char* name = hwloc_obj_get_info_by_name(object, "CPUModel"))
-        return split(name, "\n")[0];
+    const auto info = [core = cores(cpus).front()](const char* key) -> std::string {
+      for (hwloc_obj_t object = core; object != nullptr; object = object->parent) {
+        if (const char* text = hwloc_obj_get_info_by_name(object, key)) return split(text, "\n")[0];
+      }
+      return "";
+    };
+    // Where an Arm CPU has a model at all, it is one such as "ARMv8 Processor rev 1".
+    if (!info("CPUImplementer").empty()) {
+      const auto number = [&](const char* key) {
+        return static_cast<int>(std::strtol(info(key).c_str(), nullptr, 16) & 0xfff);
+      };
+      arm_identity cpu{number("CPUImplementer"), number("CPUPart"), info("SoC0ID"),
+                       info("DMISysVendor")};
+      // Older versions of hwloc do not read it.
+      if (cpu.soc.empty()) std::ifstream("/sys/devices/soc0/soc_id") >> cpu.soc;
+      if (const auto caches = covering(cpus, HWLOC_OBJ_L2CACHE); !caches.empty())
+        cpu.l2_bytes = static_cast<int64_t>(caches.front()->attr->cache.size);
+      return arm_name(cpu);
     }
-    const char* architecture =
-        hwloc_obj_get_info_by_name(hwloc_get_root_obj(handle_), "Architecture");
-    return std::string(architecture != nullptr ? architecture : "unknown") + " CPU";
+    if (!info("CPUModel").empty()) return info("CPUModel");
+    return (info("Architecture").empty() ? "unknown" : info("Architecture")) + " CPU";
   }
 
  private:
@@ -110,11 +126,6 @@ class topology {
 bool is_set(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0';
-}
-
-bool user_chose_binding() {
-  return is_set("OMP_PROC_BIND") || is_set("OMP_PLACES") || is_set("GOMP_CPU_AFFINITY") ||
-         is_set("KMP_AFFINITY");
 }
 
 machine describe(const topology& host, const cpu_set& used, int threads) {
@@ -150,9 +161,14 @@ machine describe(const topology& host, const cpu_set& used, int threads) {
 
 }  // namespace
 
+bool user_chose_binding() {
+  return is_set("OMP_PROC_BIND") || is_set("OMP_PLACES") || is_set("GOMP_CPU_AFFINITY") ||
+         is_set("KMP_AFFINITY");
+}
+
 std::optional<int> default_threads(int node_ranks) {
   // A runtime that binds has already confined this thread to one place.
-  if (is_set("OMP_NUM_THREADS") || user_chose_binding()) return std::nullopt;
+  if (user_chose_binding()) return std::nullopt;
   const topology host;
   const double cores = host.cores(host.thread_cpus()).size();
   return std::max(

@@ -38,9 +38,10 @@ std::string without_axes(const std::string& name, const std::vector<std::string>
 
 }  // namespace
 
-std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_case>& cases,
-                               const tune_options& options, std::vector<tuned_case>& records) {
-  const stopwatch clock;
+void tune_cases(const devices& on, const std::vector<benchmark_case>& cases,
+                const tune_options& options, const std::vector<tuned_case>& earlier,
+                std::vector<tuned_case>& searched) {
+  const running_clock clock;
   std::vector<problem> tasks;
   std::vector<std::vector<tuning_values>> spaces;
   for (const auto& c : cases) {
@@ -51,7 +52,6 @@ std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_ca
     }));
   }
 
-  std::vector<size_t> places;
   for (size_t i = 0; i < cases.size() && interruption() == 0; ++i) {
     const size_t p = on.index_of(cases[i].source->backend);
     const backend& device = *on.backends[p];
@@ -59,15 +59,9 @@ std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_ca
     fresh.shape = tasks[i].shape;
     fresh.defaults = tasks[i].tuning;
     fresh.space = checksum(spaces[i]);
-    places.push_back(std::find_if(records.begin(), records.end(),
-                                  [&](const tuned_case& r) {
-                                    return r.name == fresh.name && r.on_machine_of(fresh) &&
-                                           r.shape == fresh.shape && r.defaults == fresh.defaults &&
-                                           r.space == fresh.space;
-                                  }) -
-                     records.begin());
-    if (places.back() == records.size()) records.push_back(fresh);
-    tuned_case& record = records[places.back()];
+    const auto saved = std::find_if(earlier.begin(), earlier.end(),
+                                    [&](const auto& r) { return r.same_search_as(fresh); });
+    tuned_case& record = searched.emplace_back(saved == earlier.end() ? fresh : *saved);
 
     const double deadline = clock.seconds() + (options.budget_seconds - clock.seconds()) /
                                                   static_cast<double>(cases.size() - i);
@@ -81,7 +75,11 @@ std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_ca
       data->retune(values);
       // Streaming stores leave the caches otherwise than ordinary ones do.
       if (in_cache(tasks[i], device.facts())) data->run();
-      return time_batch(device, *data, launches).seconds;
+      for (;;) {
+        const int pauses = resumptions();
+        const double seconds = time_batch(device, *data, launches).seconds;
+        if (resumptions() == pauses) return seconds;
+      }
     };
     const auto verify = [&](const tuning_values& values) {
       data->retune(values);
@@ -94,7 +92,6 @@ std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_ca
               return interruption() == 0;
             }});
   }
-  return places;
 }
 
 const tuned_case* find_winner(const std::vector<tuned_case>& records, const benchmark_case& c,

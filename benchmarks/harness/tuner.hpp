@@ -22,10 +22,11 @@ struct tune_options {
   std::function<void(double, const tuned_case&)> progress;
 };
 
-/// Searches each case, continuing its record in `records` if it has one, until an interrupt.
-/// Returns the records' places. Throws input_error, before it times anything, for a bad space.
-std::vector<size_t> tune_cases(const devices& on, const std::vector<benchmark_case>& cases,
-                               const tune_options& options, std::vector<tuned_case>& records);
+/// Appends each case's search to `searched` as it begins, so that it can be saved at any time.
+/// A search that is among the `earlier` ones resumes.
+void tune_cases(const devices& on, const std::vector<benchmark_case>& cases,
+                const tune_options& options, const std::vector<tuned_case>& earlier,
+                std::vector<tuned_case>& searched);
 
 /// The record whose winner suits a case best: from this machine and at this size, if there is one.
 const tuned_case* find_winner(const std::vector<tuned_case>& records, const benchmark_case& c,

@@ -8,13 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <utility>
 
 #include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/sampling.hpp"
 #include "rafter/model/error.hpp"
 #include "rafter/model/units.hpp"
 
@@ -109,6 +109,15 @@ std::string worker_process::stop() {
                              : fmt::format("ended with status {}", WEXITSTATUS(status));
 }
 
+std::vector<std::string> worker_process::warnings() const {
+  const std::string mark = "rafter: warning: ";
+  std::vector<std::string> found;
+  for (const auto& line : split(printed_, "\n")) {
+    if (line.starts_with(mark)) found.push_back(line.substr(mark.size()));
+  }
+  return found;
+}
+
 void worker_process::fail(const std::string& cause) const {
   auto lines = split(printed_, "\n");
   std::erase(lines, "");
@@ -119,15 +128,20 @@ void worker_process::fail(const std::string& cause) const {
 
 message worker_process::receive(double patience_seconds) {
   const std::string doubt = greeted_ ? "" : ", so it is not rafter, or too old to have a gate";
-  const stopwatch clock;
+  const running_clock clock;
+  double paused = 0;
   std::string line;
   std::array<pollfd, 2> ends{{{channel_, POLLIN, 0}, {output_, POLLIN, 0}}};
   while (line.find('\n') == std::string::npos && std::ssize(line) < 16 * MiB) {
     if (interruption() != 0) return {};
-    if (clock.seconds() > patience_seconds)
+    if (clock.seconds() - paused > patience_seconds)
       fail(fmt::format("gave no answer in {:g} s of {}{}", patience_seconds, doing_,
                        greeted_ ? "; if it does not hang, raise --timeout" : doubt));
-    if (poll(ends.data(), ends.size(), 100) <= 0) continue;
+    const double began = clock.seconds();
+    const int ready = poll(ends.data(), ends.size(), 100);
+    // A frozen container gets no signal, so only a poll that overstays tells of the pause.
+    paused += std::max(0.0, clock.seconds() - began - 0.2);
+    if (ready <= 0) continue;
     if (ends[1].revents != 0 && !read_some(output_, printed_)) ends[1].fd = -1;
     printed_.erase(0, printed_.size() - std::min<size_t>(printed_.size(), 4096));
     if (ends[0].revents != 0 && !read_some(channel_, line))

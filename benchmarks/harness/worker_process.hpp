@@ -22,6 +22,8 @@ class worker_process {
   void await_greeting(double patience_seconds);
   /// The answer begins with ok, absent, failed or refused. Empty after an interrupt.
   message ask(const message& request, double patience_seconds);
+  /// The warnings among what it last printed.
+  std::vector<std::string> warnings() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:

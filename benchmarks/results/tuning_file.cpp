@@ -1,5 +1,7 @@
 #include "rafter/results/tuning_file.hpp"
 
+#include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "rafter/results/json.hpp"
@@ -56,6 +58,23 @@ tuning_values parse_configuration(const json_node& json) {
 }
 
 }  // namespace
+
+void merge_search(std::vector<tuned_case>& saved, tuned_case search) {
+  const auto old = std::find_if(saved.begin(), saved.end(),
+                                [&](const auto& c) { return c.same_search_as(search); });
+  if (old == saved.end()) return saved.push_back(std::move(search));
+  std::set<tuning_values> tried;
+  bool wrong = false;
+  for (const auto& t : search.trials) {
+    tried.insert(t.configuration);
+    wrong = wrong || !t.error.empty();
+  }
+  for (const auto& t : old->trials) {
+    if (!tried.contains(t.configuration)) search.trials.push_back(t);
+  }
+  if (!search.winner && !wrong) search.winner = old->winner;
+  *old = std::move(search);
+}
 
 std::string to_t4(const std::vector<tuned_case>& cases) {
   std::vector<std::pair<size_t, const trial*>> trials;

@@ -39,7 +39,14 @@ struct tuned_case {
   bool on_machine_of(const tuned_case& other) const {
     return backend == other.backend && device == other.device && units == other.units;
   }
+  bool same_search_as(const tuned_case& other) const {
+    return name == other.name && on_machine_of(other) && shape == other.shape &&
+           defaults == other.defaults && space == other.space;
+  }
 };
+
+/// Adds a search to the saved ones. It keeps what another command has saved for the same search.
+void merge_search(std::vector<tuned_case>& saved, tuned_case search);
 
 /// Kernel Tuner's T4 results, with the winners in its metadata.
 std::string to_t4(const std::vector<tuned_case>& cases);
