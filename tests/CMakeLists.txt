@@ -15,12 +15,12 @@ target_link_libraries(slow_tool PRIVATE rafter_warnings)
 # Tests that never start Kokkos in their own process.
 rafter_test_program(plain_tests
   main.cpp cli/cluster_test.cpp cli/commands_test.cpp cli/compare_test.cpp cli/gate_test.cpp
-  cli/model_test.cpp cli/program_test.cpp cli/study_test.cpp cli/tune_test.cpp
+  cli/model_test.cpp cli/outputs_test.cpp cli/program_test.cpp cli/study_test.cpp cli/tune_test.cpp
   harness/limits_test.cpp harness/plan_test.cpp harness/published_test.cpp harness/search_test.cpp
   harness/selection_test.cpp model/expression_test.cpp model/hong_kim_test.cpp
   model/overlap_test.cpp model/space_test.cpp model/statistics_test.cpp model/traffic_test.cpp
   model/units_test.cpp model/work_test.cpp report/report_test.cpp results/files_test.cpp
-  results/format_test.cpp)
+  results/format_test.cpp harness/arm_name_test.cpp model/pattern_test.cpp)
 target_link_libraries(plain_tests PRIVATE rafter::cli rafter::report rafter_rapidjson)
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/results/format1\""

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "cli/commands.hpp"
+#include "rafter/harness/interrupt.hpp"
 
 namespace rafter::testing {
 namespace {
@@ -68,6 +69,13 @@ TEST_F(Gate, AProgramThatMisbehavesIsNamedAndLeavesNothing) {
   EXPECT_THAT(cause(worker("liar", takes("nan"))), HasSubstr("gave no time"));
   EXPECT_THAT(cause(worker("hang", "echo $$ >\"$0.id\"; sleep 99")), HasSubstr("gave no answer"));
   EXPECT_NE(kill(std::stoi(folder.read("hang.id")), 0), 0);
+}
+
+TEST(RunningClock, StandsStillAcrossAPause) {
+  catch_interrupts();
+  const running_clock clock;
+  std::raise(SIGCONT);
+  EXPECT_EQ(clock.seconds(), 0);
 }
 
 TEST(GateIntervals, HoldTogetherOverAllLooksAndCases) {

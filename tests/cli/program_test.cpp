@@ -17,6 +17,13 @@ class Program : public ::testing::Test {
     return WEXITSTATUS(status);
   }
 
+  /// Runs a shell script in the folder, with $rafter set.
+  int script(const std::string& body) {
+    return shell("rafter='" RAFTER_PROGRAM "'", "sh",
+                 "'" + folder.write("script", "cd \"$(dirname \"$0\")\"\n" + body) + "'");
+  }
+
+  const std::string small_run = "run stream/triad --impl tuned --size 80kB --repetitions 1 ";
   scratch folder;
 };
 
@@ -71,6 +78,85 @@ TEST_F(Program, TheGateRacesTwoWorkers) {
       << folder.read("err");
   const auto json = parse_json(folder.read("out"));
   EXPECT_LT(json["cases"][0]["low"].GetDouble(), json["cases"][0]["high"].GetDouble());
+}
+
+TEST_F(Program, RunsOnTheTeamThatOpenMPGrantsWhateverIsLeftInTheEnvironment) {
+  for (const std::string limit : {"OMP_THREAD_LIMIT=1", "OMP_MAX_ACTIVE_LEVELS=0"}) {
+    ASSERT_EQ(
+        shell(limit + " OMP_DYNAMIC=true OMP_NUM_THREADS=2,1 BENCHMARK_FORMAT=xml "
+                      "BENCHMARK_PERF_COUNTERS=CYCLES "
+                      "BENCHMARK_DRY_RUN=true BENCHMARK_TIME_UNIT=days BENCHMARK_REPETITIONS=many",
+              RAFTER_PROGRAM, small_run + "--format json"),
+        0)
+        << folder.read("err");
+    const auto json = parse_json(folder.read("out"));
+    EXPECT_EQ(json["context"]["platforms"][0]["threads"].GetInt(), 1);
+    EXPECT_THAT(json["context"]["flags"].GetString(), Not(HasSubstr("$<")));
+    EXPECT_THAT(folder.read("err"), HasSubstr("only 1 of 2 threads"));
+    EXPECT_THAT(folder.read("out") + folder.read("err"), Not(HasSubstr("BENCHMARK")));
+  }
+}
+
+TEST_F(Program, RefusesWhatKokkosWouldAbortOn) {
+  for (const std::string variable :
+       {"OMP_NUM_THREADS=600", "KOKKOS_NUM_THREADS=513", "KOKKOS_DEVICE_ID=-1",
+        "KOKKOS_DISABLE_WARNINGS=maybe", "KOKKOS_MAP_DEVICE_ID_BY=luck",
+        "KOKKOS_TOOLS_LIBS=absent.so", "OMP_PROC_BIND=yes"}) {
+    EXPECT_EQ(shell(variable, RAFTER_PROGRAM, "machine"), 2) << variable;
+    EXPECT_THAT(folder.read("err"), HasSubstr("rafter: " + split(variable, "=")[0]));
+  }
+  for (const std::string flag : {"--threads=600", "--kokkos-num-threads=600"}) {
+    EXPECT_EQ(shell("", RAFTER_PROGRAM, "machine " + flag), 2);
+    EXPECT_THAT(folder.read("err"), HasSubstr("512"));
+  }
+}
+
+#ifdef __GLIBC__
+TEST_F(Program, TheGatesWorkersGetAllItsCpusAndVariables) {
+  script(
+      R"(printf '#!/bin/sh\ngrep Cpus_allowed: /proc/$$/status >seen; echo $BENCHMARK_X >>seen' >w
+    chmod +x w; export BENCHMARK_X=kept; ./w; mv seen wanted
+    printf '#!/bin/sh\nexec sleep 99' >idle; chmod +x idle
+    OMP_PROC_BIND=spread OMP_PLACES=threads "$rafter" gate ./w ./idle)");
+  EXPECT_THAT(folder.read("seen"), HasSubstr("kept"));
+  EXPECT_EQ(folder.read("seen"), folder.read("wanted"));
+}
+#endif
+
+TEST_F(Program, AHangUpSavesTheFinishedCasesUnlessItIsIgnored) {
+  // The second case's line of progress shows that the first is finished.
+  const std::string hang_up = R"(sh -c 'echo $$ >id; exec "$rafter" run stream/triad --impl tuned \
+    --size 8kB..64kB --threads 1 --out r.json' 2>&1 >table | { grep -q '^1/'; kill -HUP $(cat id); })";
+  for (const bool ignored : {false, true}) {
+    script((ignored ? "trap '' HUP; " : "") + hang_up);
+    const auto json = parse_json(folder.read("r.json"));
+    EXPECT_GT(json["benchmarks"].Size(), 0);
+    // There the run also outlives the reader of its progress.
+    EXPECT_FALSE(ignored && json["context"]["partial"].GetBool());
+  }
+}
+
+TEST_F(Program, TwoSearchesShareOneFile) {
+  ASSERT_EQ(
+      script(
+          R"(search() { "$rafter" tune $1 --impl tuned --size 80kB --threads 1 --budget 0.3s --out t.json; }
+    search stream/triad & search stream/copy && wait $!)"),
+      0)
+      << folder.read("err");
+  EXPECT_EQ(parse_json(folder.read("t.json"))["metadata"]["searches"].Size(), 2);
+}
+
+TEST_F(Program, ASuspendedGateGoesOn) {
+  folder.write("w", R"(#!/bin/sh
+    printf 'rafter-worker\t1\n' >&3
+    while read -r request <&3; do
+      [ -e paused ] || { : >paused; kill -STOP $PPID; sleep 3; kill -CONT $PPID; sleep 0.2; }
+      case $request in
+        select*) printf 'ok\ta/b\n';; open*) printf 'ok\t8\t1\tchip\n';; *) printf 'ok\t1\n';;
+      esac >&3
+    done)");
+  EXPECT_EQ(script(R"(chmod +x w; "$rafter" gate ./w ./w --timeout 2s --budget 1ms)"), 0)
+      << folder.read("err");
 }
 
 }  // namespace
