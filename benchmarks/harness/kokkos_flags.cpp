@@ -8,6 +8,7 @@
 #include <array>
 #include <cctype>
 #include <climits>
+#include <cstdio>
 #include <cstdlib>
 
 #include "rafter/harness/topology.hpp"
@@ -109,10 +110,24 @@ int asked_threads(const start_options& options, int usual) {
   return default_threads(options.node_ranks).value_or(usual);
 }
 
+/// GCC's OpenMP runtime exits with 1 if it cannot create a thread, which would pass for a finding.
+int start_or_refuse(const thread_supply& supply, int threads) {
+  static bool starting = false;
+  std::atexit([] {
+    if (!starting) return;
+    std::fputs("rafter: the threads cannot start; lower --threads or OMP_STACKSIZE\n", stderr);
+    std::_Exit(2);
+  });
+  starting = true;
+  const int started = supply.start_team(threads);
+  starting = false;
+  return started;
+}
+
 /// Kokkos deals out work to as many threads as it asked for, whether or not they exist.
 int settle_threads(const start_options& options, const thread_supply& supply) {
   const int asked = asked_threads(options, supply.usual);
-  const int threads = supply.start_team(std::min(asked, max_threads));
+  const int threads = start_or_refuse(supply, std::min(asked, max_threads));
   if (threads < asked) {
     options.warn(
         fmt::format("only {} of {} threads will run, since {}", threads, asked,
