@@ -1,4 +1,4 @@
-#include "rafter/cli/main.hpp"
-#include "rafter/kernels/builtin.hpp"
+#include "rafter/benchmarks/cli/main.hpp"
+#include "rafter/benchmarks/kernels/builtin.hpp"
 
 int main(int argc, char** argv) { return rafter::main(argc, argv, rafter::builtin_catalogue()); }

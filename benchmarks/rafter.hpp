@@ -1,10 +1,10 @@
 #pragma once
 
 // All that a program with kernels of its own needs. docs/your-kernel.md walks through one.
-#include "rafter/cli/main.hpp"
-#include "rafter/engine/families.hpp"
-#include "rafter/engine/kernel_check.hpp"
-#include "rafter/engine/runtime.hpp"
+#include "rafter/benchmarks/cli/main.hpp"
+#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/kernel_check.hpp"
+#include "rafter/benchmarks/engine/runtime.hpp"
 
 namespace rafter {
 namespace detail {

@@ -3,18 +3,20 @@ include(CMakePackageConfigHelpers)
 set(package_folder lib/cmake/rafter)
 
 # Only what a kernel's templates need.
-install(FILES benchmarks/rafter.hpp DESTINATION include/rafter)
-install(DIRECTORY layouts benchmarks/engine DESTINATION include/rafter FILES_MATCHING PATTERN *.hpp
-  REGEX "/(gpu|inputs|reference_tile|roof_probes|verifier)\\.hpp" EXCLUDE)
-install(FILES benchmarks/cli/main.hpp DESTINATION include/rafter/cli)
-install(FILES benchmarks/harness/catalogue.hpp benchmarks/harness/variant.hpp DESTINATION include/rafter/harness)
-install(FILES benchmarks/results/build_info.hpp DESTINATION include/rafter/results)
+foreach(path IN LISTS rafter_headers)
+  cmake_path(GET path PARENT_PATH folder)
+  install(FILES benchmarks/${path} DESTINATION include/rafter/benchmarks/${folder})
+endforeach()
+install(DIRECTORY "${rafter_public_headers}/" DESTINATION include)
+install(DIRECTORY layouts DESTINATION include/rafter FILES_MATCHING PATTERN *.hpp)
 install(FILES model/integers.hpp model/kernel_info.hpp model/machine.hpp model/overlap.hpp model/problem.hpp
   model/tuning.hpp DESTINATION include/rafter/model)
 
 install(TARGETS rafter_layouts EXPORT layouts INCLUDES DESTINATION include)
-install(TARGETS rafter_library rafter_engine rafter_cli rafter_harness rafter_report rafter_results rafter_model
-  EXPORT libraries ARCHIVE DESTINATION lib)
+foreach(name support model core host engine measure tune regress cluster modelling study cli
+    public_rafter public_harness public_report public_results)
+  install(TARGETS rafter_${name} EXPORT libraries ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
+endforeach()
 foreach(set layouts libraries)
   install(EXPORT ${set} NAMESPACE rafter:: DESTINATION ${package_folder})
 endforeach()

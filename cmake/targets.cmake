@@ -35,14 +35,18 @@ if((RAFTER_DEVICE STREQUAL CUDA OR CUDA IN_LIST Kokkos_DEVICES) AND NOT CMAKE_CX
   list(APPEND rafter_kernel_flags --expt-relaxed-constexpr "SHELL:-Werror cross-execution-space-call")
 endif()
 
-# Makes the current folder the library rafter::NAME, included as "rafter/NAME/...". Each folder has
-# an include root of its own, so an include of a folder that the target does not link fails.
-function(rafter_folder name)
+# Makes the current folder the library rafter::NAME. Its files are included by their path in the
+# project, after "rafter/". Each folder has an include root of its own, so an include of a folder
+# that the target does not link fails. Further arguments are sources from elsewhere.
+function(rafter_folder)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE path)
   set(root "${PROJECT_BINARY_DIR}/include/${name}")
-  file(MAKE_DIRECTORY "${root}/rafter")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/rafter/${name}" SYMBOLIC)
-  if(ARGN)
-    add_library(rafter_${name} STATIC ${ARGN})
+  file(MAKE_DIRECTORY "${root}/rafter/benchmarks")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/rafter/${path}" SYMBOLIC)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(sources)
+    add_library(rafter_${name} STATIC ${ARGN} ${sources})
     target_include_directories(rafter_${name} PUBLIC "$<BUILD_INTERFACE:${root}>")
     target_link_libraries(rafter_${name} PRIVATE $<BUILD_INTERFACE:rafter_warnings>)
   else()
@@ -53,9 +57,12 @@ function(rafter_folder name)
   add_library(rafter::${name} ALIAS rafter_${name})
 endfunction()
 
-# For a folder without kernels, where the time to build matters more than the time to run.
-function(rafter_plain_folder name)
-  rafter_folder(${name} ${ARGN})
+# For a folder without kernels, where the time to build matters more than the time to run. The
+# arguments go to target_link_libraries.
+function(rafter_plain_folder)
+  rafter_folder()
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  target_link_libraries(rafter_${name} ${ARGN} PRIVATE fmt::fmt)
   target_compile_options(rafter_${name} PRIVATE $<IF:$<BOOL:${RAFTER_SANITIZE}>,-O0,-O1>)
   set_target_properties(rafter_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()

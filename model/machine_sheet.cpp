@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 

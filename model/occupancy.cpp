@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter {
 

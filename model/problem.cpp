@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 
@@ -41,6 +42,16 @@ int64_t problem::tuned(std::string_view name, int64_t absent) const {
 std::string problem::storage() const {
   if (contiguous()) return "SoA";
   return run == 1 ? "AoS" : fmt::format("AoSoA {}", run);
+}
+
+std::vector<int64_t> parse_shape(std::string_view text) {
+  std::vector<int64_t> shape;
+  for (const auto& extent : split(lower_case(text), "x")) {
+    shape.push_back(
+        parse_integer(extent, fmt::format("each extent of '{}'", text), 1, int64_t{1} << 56));
+  }
+  checked_product(shape);
+  return shape;
 }
 
 }  // namespace rafter

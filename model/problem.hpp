@@ -61,4 +61,7 @@ struct problem {
 /// Throws input_error past 2^56, which leaves later sums and products room.
 int64_t checked_product(const std::vector<int64_t>& factors);
 
+/// From "63x4x4x5400". Throws input_error.
+std::vector<int64_t> parse_shape(std::string_view text);
+
 }  // namespace rafter

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/traffic.hpp"
-#include "rafter/model/units.hpp"
 
 namespace rafter {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "rafter/model/error.hpp"
-#include "rafter/model/spelling.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/model/tuning.hpp"
 
 namespace rafter {

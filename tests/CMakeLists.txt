@@ -13,17 +13,14 @@ add_library(slow_tool MODULE slow_tool.cpp)
 target_link_libraries(slow_tool PRIVATE rafter_warnings)
 
 # Tests that never start Kokkos in their own process.
-rafter_test_program(plain_tests
-  main.cpp cli/cluster_test.cpp cli/commands_test.cpp cli/compare_test.cpp cli/gate_test.cpp
-  cli/model_test.cpp cli/outputs_test.cpp cli/program_test.cpp cli/study_test.cpp cli/tune_test.cpp
-  harness/limits_test.cpp harness/plan_test.cpp harness/published_test.cpp harness/search_test.cpp
-  harness/selection_test.cpp model/expression_test.cpp model/hong_kim_test.cpp
-  model/overlap_test.cpp model/space_test.cpp model/statistics_test.cpp model/traffic_test.cpp
-  model/units_test.cpp model/work_test.cpp report/report_test.cpp results/files_test.cpp
-  results/format_test.cpp harness/arm_name_test.cpp model/pattern_test.cpp)
-target_link_libraries(plain_tests PRIVATE rafter::cli rafter::report rafter_rapidjson)
+file(GLOB plain_sources CONFIGURE_DEPENDS */*_test.cpp)
+set(kokkos_sources ${plain_sources})
+list(FILTER plain_sources EXCLUDE REGEX "/(engine|kernels|layouts)/[a-z_]+.cpp$")
+list(REMOVE_ITEM kokkos_sources ${plain_sources})
+rafter_test_program(plain_tests main.cpp ${plain_sources})
+target_link_libraries(plain_tests PRIVATE rafter::cli rafter_rapidjson)
 target_compile_options(plain_tests PRIVATE -O0)
-target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/results/format1\""
+target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/core/format1\""
   "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\"")
 set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 add_dependencies(plain_tests rafter outside)
@@ -33,9 +30,7 @@ if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
   add_test(NAME launcher COMMAND plain_tests --gtest_filter=Launcher.*)
 endif()
 
-rafter_test_program(kokkos_tests
-  engine/builtin_test.cpp engine/interface_test.cpp engine/main.cpp engine/teams_test.cpp
-  engine/verifier_test.cpp layouts/layouts_test.cpp)
+rafter_test_program(kokkos_tests engine/main.cpp ${kokkos_sources})
 target_link_libraries(kokkos_tests PRIVATE rafter::engine)
 target_compile_options(kokkos_tests PRIVATE -O1)
 

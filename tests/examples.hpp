@@ -1,10 +1,10 @@
 #pragma once
 
-#include "rafter/harness/backend.hpp"
-#include "rafter/harness/plan.hpp"
-#include "rafter/harness/selection.hpp"
-#include "rafter/kernels/builtin.hpp"
-#include "rafter/model/units.hpp"
+#include "rafter/benchmarks/core/backend.hpp"
+#include "rafter/benchmarks/kernels/builtin.hpp"
+#include "rafter/benchmarks/measure/plan.hpp"
+#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter::testing {
 

@@ -1,5 +1,5 @@
 // With RAFTER_FAKE set, this program is rafter on the fake device, for a launcher to start.
-#include "rafter/cli/main.hpp"
+#include "rafter/benchmarks/cli/main.hpp"
 
 #include <gtest/gtest.h>
 

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <string>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter::testing {
 

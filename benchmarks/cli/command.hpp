@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "rafter/harness/catalogue.hpp"
-#include "rafter/harness/ranks.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/measure/ranks.hpp"
 
 namespace rafter {
 

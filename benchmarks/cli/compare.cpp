@@ -1,9 +1,9 @@
 #include <future>
 #include <memory>
 
-#include "rafter/cli/verdicts.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/results/run_comparison.hpp"
+#include "rafter/benchmarks/cli/verdicts.hpp"
+#include "rafter/benchmarks/regress/run_comparison.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter {
 namespace {

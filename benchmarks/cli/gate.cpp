@@ -1,12 +1,12 @@
-#include "rafter/harness/gate.hpp"
+#include "rafter/benchmarks/regress/gate.hpp"
 
 #include <memory>
 
-#include "rafter/cli/progress.hpp"
-#include "rafter/cli/verdicts.hpp"
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
+#include "rafter/benchmarks/cli/progress.hpp"
+#include "rafter/benchmarks/cli/verdicts.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {

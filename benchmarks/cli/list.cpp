@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/harness/axes.hpp"
-#include "rafter/report/csv.hpp"
-#include "rafter/report/text.hpp"
-#include "rafter/results/json.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/measure/axis_choices.hpp"
+#include "rafter/benchmarks/support/json.hpp"
+#include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

@@ -1,12 +1,12 @@
 #include <memory>
 
-#include "rafter/cli/measuring.hpp"
-#include "rafter/cli/options.hpp"
-#include "rafter/report/csv.hpp"
-#include "rafter/report/machines_view.hpp"
-#include "rafter/report/platform_text.hpp"
-#include "rafter/results/machine_file.hpp"
-#include "rafter/results/result_json.hpp"
+#include "rafter/benchmarks/cli/measuring.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/measure/platform_text.hpp"
+#include "rafter/benchmarks/measure/run_csv.hpp"
+#include "rafter/benchmarks/modelling/machines_view.hpp"
 
 namespace rafter {
 namespace {

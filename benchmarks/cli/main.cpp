@@ -1,14 +1,14 @@
-#include "rafter/cli/main.hpp"
+#include "rafter/benchmarks/cli/main.hpp"
 
 #include <csignal>
 #include <iostream>
 #include <sstream>
 
-#include "rafter/cli/parser.hpp"
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/startup.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/report/text.hpp"
+#include "rafter/benchmarks/cli/parser.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/measure/startup.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rafter/harness/catalogue.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
 
 namespace rafter {
 

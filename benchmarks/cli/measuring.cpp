@@ -1,11 +1,12 @@
-#include "rafter/cli/measuring.hpp"
+#include "rafter/benchmarks/cli/measuring.hpp"
 
 #include <algorithm>
 
-#include "rafter/cli/progress.hpp"
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/report/text.hpp"
-#include "rafter/results/machine_file.hpp"
+#include "rafter/benchmarks/cli/progress.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/tune/winners.hpp"
 
 namespace rafter {
 
@@ -18,6 +19,9 @@ run_result measure_with_progress(const invocation& call, const std::vector<bench
   options.progress = [&](size_t done, const std::string& next) { bar.show(done, next); };
   options.start.kokkos_flags = call.kokkos_flags;
   options.warn = options.start.warn = warning_printer(call);
+  options.retune = [&](const benchmark_case& c, const platform& on, problem& task) {
+    return apply_winner(options.tuned, options.tuned_from, options.warn, c, on, task);
+  };
   catch_interrupts();
   auto result = measure(call.kernels, cases, options, call.world);
   result.executable = call.program;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rafter/cli/options.hpp"
-#include "rafter/results/output_file.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
 
 namespace rafter {
 

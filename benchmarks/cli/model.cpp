@@ -2,17 +2,17 @@
 #include <memory>
 #include <optional>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/harness/startup.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/report/gnuplot.hpp"
-#include "rafter/report/hong_kim_view.hpp"
-#include "rafter/report/memory_view.hpp"
-#include "rafter/report/roofline_view.hpp"
-#include "rafter/results/machine_file.hpp"
-#include "rafter/results/network_file.hpp"
-#include "rafter/results/output_file.hpp"
-#include "rafter/results/result_reader.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/cluster/network_file.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/measure/startup.hpp"
+#include "rafter/benchmarks/modelling/hong_kim_view.hpp"
+#include "rafter/benchmarks/modelling/memory_view.hpp"
+#include "rafter/benchmarks/modelling/roofline_view.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/gnuplot.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
 
 namespace rafter {
 namespace {

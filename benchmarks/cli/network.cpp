@@ -1,4 +1,4 @@
-#include "rafter/harness/network.hpp"
+#include "rafter/benchmarks/cluster/network.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,14 +6,14 @@
 #include <memory>
 #include <set>
 
-#include "rafter/cli/measuring.hpp"
-#include "rafter/cli/progress.hpp"
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/lockstep.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
-#include "rafter/report/cluster_view.hpp"
-#include "rafter/results/output_file.hpp"
+#include "rafter/benchmarks/cli/measuring.hpp"
+#include "rafter/benchmarks/cli/progress.hpp"
+#include "rafter/benchmarks/cluster/network_view.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/measure/lockstep.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {

@@ -1,15 +1,15 @@
-#include "rafter/cli/options.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "rafter/harness/axes.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/spelling.hpp"
-#include "rafter/model/units.hpp"
-#include "rafter/report/text.hpp"
+#include "rafter/benchmarks/measure/axis_choices.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "rafter/cli/command.hpp"
-#include "rafter/harness/measure.hpp"
-#include "rafter/harness/selection.hpp"
-#include "rafter/report/output.hpp"
+#include "rafter/benchmarks/cli/command.hpp"
+#include "rafter/benchmarks/measure/measure.hpp"
+#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/tune/tuning_file.hpp"
 
 // Options that several commands share. Each keeps a reference to what it fills in.
 namespace rafter {
@@ -12,6 +13,7 @@ enum class output_format { table, json, csv };
 
 struct measure_settings : measure_options {
   std::optional<std::string> machine;  ///< What --machine names.
+  std::vector<tuned_case> tuned;
 };
 
 /// The place of `text`, in any letter case, among `choices`. Throws input_error.

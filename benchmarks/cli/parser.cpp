@@ -1,15 +1,15 @@
-#include "rafter/cli/parser.hpp"
+#include "rafter/benchmarks/cli/parser.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
 
-#include "rafter/harness/build.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/spelling.hpp"
-#include "rafter/model/units.hpp"
-#include "rafter/report/text.hpp"
-#include "rafter/results/output_file.hpp"
+#include "rafter/benchmarks/host/build.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/cli/command.hpp"
+#include "rafter/benchmarks/cli/command.hpp"
 
 namespace rafter {
 

@@ -1,4 +1,4 @@
-#include "rafter/cli/progress.hpp"
+#include "rafter/benchmarks/cli/progress.hpp"
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>

@@ -1,13 +1,13 @@
 #include <array>
 #include <memory>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/harness/startup.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/report/study/page.hpp"
-#include "rafter/report/study/summary.hpp"
-#include "rafter/report/text.hpp"
-#include "rafter/results/output_file.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/measure/startup.hpp"
+#include "rafter/benchmarks/study/page.hpp"
+#include "rafter/benchmarks/study/summary.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

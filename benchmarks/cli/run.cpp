@@ -1,15 +1,15 @@
 #include <memory>
 
-#include "rafter/cli/measuring.hpp"
-#include "rafter/cli/options.hpp"
-#include "rafter/harness/predict.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
-#include "rafter/report/csv.hpp"
-#include "rafter/report/run_text.hpp"
-#include "rafter/results/machine_file.hpp"
-#include "rafter/results/output_file.hpp"
-#include "rafter/results/result_json.hpp"
+#include "rafter/benchmarks/cli/measuring.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/measure/predict.hpp"
+#include "rafter/benchmarks/measure/run_csv.hpp"
+#include "rafter/benchmarks/measure/run_text.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {

@@ -2,14 +2,14 @@
 #include <cctype>
 #include <memory>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/harness/sampling.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/spelling.hpp"
-#include "rafter/report/space_view.hpp"
-#include "rafter/report/text.hpp"
-#include "rafter/results/machine_file.hpp"
-#include "rafter/results/space_file.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/stopwatch.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/tune/space_file.hpp"
+#include "rafter/benchmarks/tune/space_view.hpp"
 
 namespace rafter {
 namespace {

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <memory>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/cli/progress.hpp"
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/tuner.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/report/tuning_view.hpp"
-#include "rafter/results/output_file.hpp"
-#include "rafter/results/space_file.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/cli/progress.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/tune/space_file.hpp"
+#include "rafter/benchmarks/tune/tuner.hpp"
+#include "rafter/benchmarks/tune/tuning_view.hpp"
 
 namespace rafter {
 namespace {

@@ -1,12 +1,12 @@
-#include "rafter/cli/verdicts.hpp"
+#include "rafter/benchmarks/cli/verdicts.hpp"
 
 #include <algorithm>
 
-#include "rafter/harness/interrupt.hpp"
-#include "rafter/harness/startup.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
-#include "rafter/report/comparison_view.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/measure/startup.hpp"
+#include "rafter/benchmarks/regress/comparison_view.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/model/pattern.hpp"
-#include "rafter/results/comparison.hpp"
-#include "rafter/results/output_file.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/regress/comparison.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/pattern.hpp"
 
 // What `compare` and `gate` share.
 namespace rafter {

@@ -1,9 +1,9 @@
-#include "rafter/harness/worker.hpp"
+#include "rafter/benchmarks/regress/worker.hpp"
 
 #include <memory>
 
-#include "rafter/cli/options.hpp"
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter {
 

@@ -1,6 +1,5 @@
-rafter_folder(engine
-  audit.cpp gpu.cpp instance.cpp reference_tile.cpp roof_probes.cpp runtime.cpp verifier.cpp)
-target_link_libraries(rafter_engine PUBLIC rafter::harness rafter::layouts)
+rafter_folder()
+target_link_libraries(rafter_engine PUBLIC rafter::core rafter::layouts PRIVATE rafter::host)
 target_compile_options(rafter_engine PUBLIC ${rafter_kernel_flags})
 if(NOT RAFTER_INTRINSICS)
   target_compile_definitions(rafter_engine PUBLIC RAFTER_NO_INTRINSICS)

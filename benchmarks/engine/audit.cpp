@@ -1,4 +1,4 @@
-#include "rafter/engine/audit.hpp"
+#include "rafter/benchmarks/engine/audit.hpp"
 
 namespace rafter {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel.hpp"
 
 namespace rafter {
 

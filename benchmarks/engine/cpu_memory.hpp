@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "rafter/engine/pack.hpp"
+#include "rafter/benchmarks/engine/pack.hpp"
 
 #if defined(__SSE2__) && !defined(RAFTER_NO_INTRINSICS) && !defined(RAFTER_DEVICE_PASS)
 #define RAFTER_STREAMING_STORES

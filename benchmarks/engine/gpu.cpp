@@ -1,8 +1,8 @@
-#include "rafter/engine/gpu.hpp"
+#include "rafter/benchmarks/engine/gpu.hpp"
 
-#include "rafter/engine/spaces.hpp"
-#include "rafter/model/error.hpp"
-#include "rafter/model/units.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 #ifdef RAFTER_HAS_DEVICE
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "rafter/engine/compiler.hpp"
+#include "rafter/benchmarks/engine/compiler.hpp"
 
 namespace rafter {
 

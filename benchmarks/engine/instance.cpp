@@ -1,4 +1,4 @@
-#include "rafter/engine/instance.hpp"
+#include "rafter/benchmarks/engine/instance.hpp"
 
 #include <sys/mman.h>
 
@@ -6,9 +6,9 @@
 #include <limits>
 #include <vector>
 
-#include "rafter/engine/inputs.hpp"
-#include "rafter/engine/spaces.hpp"
-#include "rafter/engine/verifier.hpp"
+#include "rafter/benchmarks/engine/inputs.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/verifier.hpp"
 
 namespace rafter {
 namespace {

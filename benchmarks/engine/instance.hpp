@@ -3,10 +3,10 @@
 #include <string_view>
 #include <vector>
 
-#include "rafter/engine/audit.hpp"
-#include "rafter/engine/operands.hpp"
-#include "rafter/engine/reference.hpp"
-#include "rafter/harness/variant.hpp"
+#include "rafter/benchmarks/core/variant.hpp"
+#include "rafter/benchmarks/engine/audit.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
+#include "rafter/benchmarks/engine/reference.hpp"
 
 namespace rafter {
 

@@ -2,7 +2,7 @@
 
 #include <concepts>
 
-#include "rafter/engine/pack.hpp"
+#include "rafter/benchmarks/engine/pack.hpp"
 #include "rafter/model/integers.hpp"
 #include "rafter/model/kernel_info.hpp"
 

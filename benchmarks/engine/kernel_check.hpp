@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel.hpp"
 
 // Names a mistake in a kernel struct, before a traversal would bury it in templates.
 namespace rafter::detail {

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel.hpp"
 #include "rafter/layouts/layout.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"

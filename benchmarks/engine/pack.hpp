@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "rafter/engine/compiler.hpp"
+#include "rafter/benchmarks/engine/compiler.hpp"
 
 namespace rafter {
 

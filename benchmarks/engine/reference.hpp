@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel.hpp"
 
 namespace rafter {
 

@@ -1,9 +1,9 @@
-#include "rafter/engine/reference_tile.hpp"
+#include "rafter/benchmarks/engine/reference_tile.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "rafter/engine/inputs.hpp"
+#include "rafter/benchmarks/engine/inputs.hpp"
 
 namespace rafter {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "rafter/engine/reference.hpp"
+#include "rafter/benchmarks/engine/reference.hpp"
 #include "rafter/model/problem.hpp"
 
 namespace rafter {

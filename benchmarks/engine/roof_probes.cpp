@@ -1,6 +1,6 @@
-#include "rafter/engine/roof_probes.hpp"
+#include "rafter/benchmarks/engine/roof_probes.hpp"
 
-#include "rafter/engine/variants.hpp"
+#include "rafter/benchmarks/engine/variants.hpp"
 
 namespace rafter {
 namespace probes {

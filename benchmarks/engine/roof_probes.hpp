@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "rafter/harness/backend.hpp"
+#include "rafter/benchmarks/core/backend.hpp"
 
 namespace rafter {
 

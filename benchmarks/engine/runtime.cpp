@@ -1,15 +1,15 @@
-#include "rafter/engine/runtime.hpp"
+#include "rafter/benchmarks/engine/runtime.hpp"
 
 #include <iostream>
 
 #include "build_flags.hpp"
-#include "rafter/engine/cpu_memory.hpp"
-#include "rafter/engine/gpu.hpp"
-#include "rafter/engine/roof_probes.hpp"
-#include "rafter/engine/spaces.hpp"
-#include "rafter/harness/build.hpp"
-#include "rafter/harness/kokkos_flags.hpp"
-#include "rafter/harness/topology.hpp"
+#include "rafter/benchmarks/engine/cpu_memory.hpp"
+#include "rafter/benchmarks/engine/gpu.hpp"
+#include "rafter/benchmarks/engine/roof_probes.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/host/build.hpp"
+#include "rafter/benchmarks/host/kokkos_flags.hpp"
+#include "rafter/benchmarks/host/topology.hpp"
 
 namespace rafter {
 namespace {

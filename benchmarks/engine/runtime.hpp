@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/harness/catalogue.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
 
 namespace rafter {
 

@@ -3,10 +3,10 @@
 #include <type_traits>
 #include <vector>
 
-#include "rafter/engine/instance.hpp"
-#include "rafter/engine/spaces.hpp"
-#include "rafter/engine/traversals/cpu_pointwise.hpp"
-#include "rafter/engine/traversals/team_pointwise.hpp"
+#include "rafter/benchmarks/engine/instance.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_pointwise.hpp"
+#include "rafter/benchmarks/engine/traversals/team_pointwise.hpp"
 #include "rafter/layouts/separate.hpp"
 
 namespace rafter {

@@ -1,4 +1,4 @@
-#include "rafter/engine/verifier.hpp"
+#include "rafter/benchmarks/engine/verifier.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <sstream>
 #include <vector>
 
-#include "rafter/engine/reference_tile.hpp"
+#include "rafter/benchmarks/engine/reference_tile.hpp"
 
 namespace rafter {
 namespace {

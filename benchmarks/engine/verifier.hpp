@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "rafter/engine/reference.hpp"
+#include "rafter/benchmarks/engine/reference.hpp"
 #include "rafter/layouts/layout.hpp"
 #include "rafter/model/problem.hpp"
 

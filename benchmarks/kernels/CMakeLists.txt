@@ -16,7 +16,7 @@ foreach(family stream fields blocked stencil)
     foreach(type IN LISTS types)
       set(part ${family}_${target}_${type})
       file(CONFIGURE OUTPUT ${part}.cpp CONTENT [[
-#include "rafter/kernels/${family}.hpp"
+#include "rafter/benchmarks/kernels/${family}.hpp"
 namespace rafter {
 void add_${part}(catalogue& to) { ${family}::add_all<${target}, ${type}>(to); }
 }
@@ -29,16 +29,16 @@ void add_${part}(catalogue& to) { ${family}::add_all<${target}, ${type}>(to); }
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT parts.hpp CONTENT [[
-#include "rafter/harness/catalogue.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
 namespace rafter {
 ${declarations}inline void add_parts(catalogue& to) {
 ${calls}}
 }
 ]])
 
-rafter_folder(kernels ${sources} builtin.cpp)
+rafter_folder(${sources})
 target_include_directories(rafter_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(rafter_kernels PUBLIC rafter::harness PRIVATE rafter::engine)
+target_link_libraries(rafter_kernels PUBLIC rafter::core PRIVATE rafter::engine)
 if(TARGET Kokkos::kokkoskernels)
   target_link_libraries(rafter_kernels PRIVATE Kokkos::kokkoskernels)
   target_compile_definitions(rafter_kernels PRIVATE RAFTER_KOKKOS_KERNELS)

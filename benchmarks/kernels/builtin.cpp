@@ -1,7 +1,7 @@
-#include "rafter/kernels/builtin.hpp"
+#include "rafter/benchmarks/kernels/builtin.hpp"
 
 #include "parts.hpp"
-#include "rafter/engine/runtime.hpp"
+#include "rafter/benchmarks/engine/runtime.hpp"
 
 namespace rafter {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "rafter/engine/families.hpp"
+#include "rafter/benchmarks/engine/families.hpp"
 
 #ifdef RAFTER_KOKKOS_KERNELS
-#include "rafter/kernels/stream_blas.hpp"
+#include "rafter/benchmarks/kernels/stream_blas.hpp"
 #endif
 
 // STREAM's four kernels, and BabelStream's dot product.

@@ -4,8 +4,8 @@
 #include <KokkosBlas1_scal.hpp>
 #include <KokkosBlas1_update.hpp>
 
-#include "rafter/engine/variants.hpp"
-#include "rafter/harness/catalogue.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/engine/variants.hpp"
 
 namespace rafter::stream {
 

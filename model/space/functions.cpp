@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 #include "rafter/model/space/value.hpp"
 
 namespace rafter::python {

@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter {
 namespace {

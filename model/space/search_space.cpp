@@ -7,9 +7,9 @@
 #include <cmath>
 #include <set>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/space/schedule.hpp"
-#include "rafter/model/units.hpp"
 
 namespace rafter {
 namespace {

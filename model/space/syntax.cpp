@@ -6,10 +6,10 @@
 #include <cctype>
 #include <charconv>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/space/expression.hpp"
-#include "rafter/model/spelling.hpp"
-#include "rafter/model/units.hpp"
 
 namespace rafter::python {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <compare>
 
-#include "rafter/model/error.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter::python {
 namespace {

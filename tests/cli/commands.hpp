@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/fake_device.hpp"
-#include "rafter/cli/main.hpp"
+#include "rafter/benchmarks/cli/main.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

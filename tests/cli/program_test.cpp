@@ -1,7 +1,7 @@
 // The real programs, as a user starts them.
 #include <sys/wait.h>
 
-#include "rafter/model/units.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "engine/fixture.hpp"
-#include "rafter/harness/backend.hpp"
-#include "rafter/kernels/builtin.hpp"
+#include "rafter/benchmarks/core/backend.hpp"
+#include "rafter/benchmarks/kernels/builtin.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/tuning.hpp"
-#include "rafter/model/units.hpp"
 
 namespace rafter::testing {
 namespace {

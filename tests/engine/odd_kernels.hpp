@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel.hpp"
 
 // Kernels that use what the built-in ones leave unused of the interface.
 namespace rafter::testing {

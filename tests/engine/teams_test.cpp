@@ -1,15 +1,15 @@
 // The GPU traversals, run by teams of host threads. A GPU build runs them on its GPU instead.
 #include <gtest/gtest.h>
 
-#include "rafter/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
 
 #ifndef RAFTER_HAS_DEVICE
 
 #include "engine/odd_kernels.hpp"
 #include "engine/tuned_variants.hpp"
-#include "rafter/kernels/blocked.hpp"
-#include "rafter/kernels/fields.hpp"
-#include "rafter/kernels/stencil.hpp"
+#include "rafter/benchmarks/kernels/blocked.hpp"
+#include "rafter/benchmarks/kernels/fields.hpp"
+#include "rafter/benchmarks/kernels/stencil.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "examples.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/model/occupancy.hpp"
 #include "rafter/model/warp_work.hpp"
-#include "rafter/results/machine_file.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

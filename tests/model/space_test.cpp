@@ -2,10 +2,10 @@
 #include <set>
 
 #include "examples.hpp"
+#include "rafter/benchmarks/tune/space_file.hpp"
 #include "rafter/model/space/expression.hpp"
 #include "rafter/model/tuning.hpp"
 #include "rafter/model/tuning_space.hpp"
-#include "rafter/results/space_file.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rafter/engine/cpu_memory.hpp"
-#include "rafter/engine/operands.hpp"
+#include "rafter/benchmarks/engine/cpu_memory.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
 
 namespace rafter {
 

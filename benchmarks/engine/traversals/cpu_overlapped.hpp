@@ -1,8 +1,8 @@
 #pragma once
 
-#include "rafter/engine/traversals/cpu_lines.hpp"
-#include "rafter/engine/traversals/cpu_parts.hpp"
-#include "rafter/engine/traversals/overlapped_grid.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_lines.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_parts.hpp"
+#include "rafter/benchmarks/engine/traversals/overlapped_grid.hpp"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/operands.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
 
 namespace rafter {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rafter/engine/traversals/cpu_lines.hpp"
-#include "rafter/engine/traversals/cpu_parts.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_lines.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_parts.hpp"
 #include "rafter/model/tuning.hpp"
 
 namespace rafter {

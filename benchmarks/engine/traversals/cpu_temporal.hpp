@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "rafter/engine/cpu_memory.hpp"
-#include "rafter/engine/traversals/cpu_parts.hpp"
-#include "rafter/engine/traversals/cpu_tiles.hpp"
-#include "rafter/engine/traversals/stencil_grid.hpp"
+#include "rafter/benchmarks/engine/cpu_memory.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_parts.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_tiles.hpp"
+#include "rafter/benchmarks/engine/traversals/stencil_grid.hpp"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/operands.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
 
 // Pointwise baselines: plain Kokkos loops over a layout's views, as an application has them.
 namespace rafter {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rafter/engine/operands.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
 
 namespace rafter {
 

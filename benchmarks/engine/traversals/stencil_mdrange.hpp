@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rafter/engine/traversals/loops.hpp"
-#include "rafter/engine/traversals/stencil_grid.hpp"
+#include "rafter/benchmarks/engine/traversals/loops.hpp"
+#include "rafter/benchmarks/engine/traversals/stencil_grid.hpp"
 
 namespace rafter {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rafter/engine/traversals/overlapped_grid.hpp"
-#include "rafter/engine/traversals/team_points.hpp"
+#include "rafter/benchmarks/engine/traversals/overlapped_grid.hpp"
+#include "rafter/benchmarks/engine/traversals/team_points.hpp"
 
 namespace rafter {
 

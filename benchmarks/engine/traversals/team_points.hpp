@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/traversals/teams.hpp"
+#include "rafter/benchmarks/engine/traversals/teams.hpp"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/engine/traversals/team_points.hpp"
+#include "rafter/benchmarks/engine/traversals/team_points.hpp"
 
 namespace rafter {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "rafter/engine/traversals/stencil_grid.hpp"
-#include "rafter/engine/traversals/team_window.hpp"
-#include "rafter/engine/traversals/teams.hpp"
+#include "rafter/benchmarks/engine/traversals/stencil_grid.hpp"
+#include "rafter/benchmarks/engine/traversals/team_window.hpp"
+#include "rafter/benchmarks/engine/traversals/teams.hpp"
 
 namespace rafter {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "rafter/engine/operands.hpp"
-#include "rafter/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/operands.hpp"
+#include "rafter/benchmarks/engine/spaces.hpp"
 #include "rafter/model/tuning.hpp"
 
 // What the GPU traversals share. They are plain Kokkos team code, so they also run on a host.

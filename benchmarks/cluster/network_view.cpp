@@ -1,0 +1,44 @@
+#include "rafter/benchmarks/cluster/network_view.hpp"
+
+#include <fmt/format.h>
+
+#include "rafter/benchmarks/measure/ranks_view.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/statistics.hpp"
+
+namespace rafter {
+
+output network_output(const network_result& result) {
+  const char* unit = result.nodes == 1 ? "pair" : "node";
+  text_table table({"message", "injection", "bisection min", "median", "max",
+                    fmt::format("each {}, of injection", unit)},
+                   0);
+  records rows{
+      {"message_bytes", "injection_bytes_per_second", "min_bisection_bytes_per_second",
+       "median_bisection_bytes_per_second", "max_bisection_bytes_per_second", "shared_memory"},
+      {}};
+  for (const auto& [bytes, injection, bisection] : result.rows) {
+    auto cells = extremes(bisection);
+    cells.insert(cells.begin(), {format_bytes(bytes), gigabytes(injection)});
+    cells.push_back(
+        percent(median(bisection) / static_cast<double>(result.sending_nodes) / injection));
+    table.add_row(cells);
+    rows.rows.push_back({bytes, injection, quantile(bisection, 0), median(bisection),
+                         quantile(bisection, 1), result.nodes == 1});
+  }
+  auto text =
+      fmt::format("{} on {}, in GB/s one way. Rank 0's node reads its memory at {} GB/s on {}.\n",
+                  counted(result.ranks, "rank"), counted(result.nodes, "host"),
+                  gigabytes(result.local_roof), counted(result.local_units, "core")) +
+      table.str() +
+      wrapped(
+          "Injection is one pair alone. Bisection is all pairs across a cut, over several "
+          "pairings. The payloads were checked.",
+          0);
+  if (result.nodes == 1)
+    text += "All ranks share one host, so these figures are of its memory, not of a network.\n";
+  if (result.partial) text += "The run was interrupted, so these results are partial.\n";
+  return {text, to_json(result), rows.csv()};
+}
+
+}  // namespace rafter

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "rafter/benchmarks/core/build_info.hpp"
+#include "rafter/benchmarks/core/variant.hpp"
+
+namespace rafter {
+
+class runtime;
+struct start_options;
+
+/// The text that the user typed for each axis, by the axis's name.
+using axis_options = std::map<std::string, std::string, std::less<>>;
+
+/// A part of what `run` runs when no family is named.
+struct suite_entry {
+  std::string word;  ///< FAMILY or FAMILY/KERNEL
+  axis_options axes;
+};
+
+/// All that a program can run. Making one starts nothing and touches no device.
+struct catalogue {
+  std::vector<variant> variants;
+  std::vector<suite_entry> suite;     ///< If empty, everything runs.
+  std::vector<std::string> backends;  ///< The first is the default.
+  build_info build;
+  std::function<std::unique_ptr<runtime>(const start_options&)> start;
+};
+
+}  // namespace rafter

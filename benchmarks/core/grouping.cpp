@@ -1,0 +1,80 @@
+#include "rafter/benchmarks/core/grouping.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include "rafter/benchmarks/support/text.hpp"
+
+namespace rafter {
+
+std::vector<case_group> group_by(const case_group& cases,
+                                 const std::function<std::string(const case_result&)>& key) {
+  std::vector<case_group> groups;
+  std::map<std::string, size_t> position;
+  for (const auto* c : cases) {
+    const auto [entry, is_new] = position.emplace(key(*c), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(c);
+  }
+  return groups;
+}
+
+std::string value_on(const case_result& c, const std::string& axis_name) {
+  if (axis_name == "kernel") return c.kernel;
+  const auto text = c.axis_text(axis_name);
+  return text.empty() && axis_name == "pad" ? "0" : text;
+}
+
+std::string values_on(const case_result& c, const std::vector<std::string>& axis_names) {
+  std::string key;
+  for (const auto& name : axis_names) key += value_on(c, name) + '/';
+  return key;
+}
+
+axis_split split_axes(const case_group& cases) {
+  std::vector<std::string> names{"kernel"};
+  for (const auto* c : cases) {
+    for (const auto& a : c->axes) {
+      if (a.name != "backend" && std::find(names.begin(), names.end(), a.name) == names.end())
+        names.push_back(a.name);
+    }
+  }
+  axis_split split;
+  for (const auto& name : names) {
+    const auto differs = [&](const case_result* c) {
+      return value_on(*c, name) != value_on(*cases.front(), name);
+    };
+    (std::any_of(cases.begin(), cases.end(), differs) ? split.varying : split.constant)
+        .push_back(name);
+  }
+  return split;
+}
+
+std::string phrase(const case_result& c, const std::string& axis_name) {
+  auto value = value_on(c, axis_name);
+  if (value.empty()) return "no " + axis_name;
+  if (axis_name == "fields") return value + (value == "1" ? " field" : " fields");
+  if (axis_name == "layout") return value + " (" + c.storage + ")";
+  for (const auto* plain : {"kernel", "impl", "index", "grid", "type", "size", "shape"}) {
+    if (axis_name == plain) return value;
+  }
+  return axis_name + " " + value;
+}
+
+std::string brief_name(const case_result& c) {
+  auto name = c.family + "/" + c.kernel;
+  for (const auto& a : c.axes) {
+    const bool usual = a.text() == "0" || a.text() == "left";
+    if (!usual) name += " " + (a.name == "layout" ? a.text() : phrase(c, a.name));
+  }
+  return shortened(name, 52);
+}
+
+std::string configuration_text(const tuning_values& values) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : values) words.push_back(fmt::format("{}={}", name, value));
+  return joined(words, " ");
+}
+
+}  // namespace rafter

@@ -1,0 +1,63 @@
+#include "rafter/benchmarks/core/result.hpp"
+
+#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/statistics.hpp"
+
+namespace rafter {
+namespace {
+
+using statistic = double (*)(const std::vector<double>&);
+
+repetition summarise(const case_result& result, statistic of) {
+  repetition summary{of(result.times()), {}};
+  for (const auto& [name, first] : result.repetitions.front().values) {
+    std::vector<double> values;
+    values.reserve(result.repetitions.size());
+    for (const auto& r : result.repetitions) values.push_back(r.values.at(name));
+    summary.values[name] = of(values);
+  }
+  return summary;
+}
+
+/// A mean of rates is not the work over the mean time, which is what a reader will check.
+repetition typical(const case_result& result, statistic of) {
+  auto summary = summarise(result, of);
+  const auto& first = result.repetitions.front();
+  for (const auto* rate : {"bytes_per_second", "items_per_second", "touched_bytes_per_second",
+                           "peak_efficiency", "touched_peak_efficiency"}) {
+    if (first.values.contains(rate)) {
+      summary.values[rate] = first.values.at(rate) * first.seconds / summary.seconds;
+    }
+  }
+  return summary;
+}
+
+}  // namespace
+
+std::string axis::text() const {
+  if (const auto* word = std::get_if<std::string>(&value)) return *word;
+  const int64_t number = std::get<int64_t>(value);
+  return name == "size" ? format_size(number) : std::to_string(number);
+}
+
+std::string text_on(const std::vector<axis>& axes, std::string_view name) {
+  for (const auto& a : axes) {
+    if (a.name == name) return a.text();
+  }
+  return "";
+}
+
+std::vector<double> case_result::times() const {
+  std::vector<double> seconds;
+  seconds.reserve(repetitions.size());
+  for (const auto& r : repetitions) seconds.push_back(r.seconds);
+  return seconds;
+}
+
+repetition case_result::median() const { return typical(*this, rafter::median); }
+repetition case_result::mean() const { return typical(*this, rafter::mean); }
+repetition case_result::standard_deviation() const {
+  return summarise(*this, rafter::standard_deviation);
+}
+
+}  // namespace rafter

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "rafter/benchmarks/core/build_info.hpp"
+#include "rafter/model/machine.hpp"
+#include "rafter/model/problem.hpp"
+
+namespace rafter {
+
+/// One back end.
+struct platform {
+  std::string backend;
+  std::string host;
+  machine facts;
+  std::string binding;
+  roofs measured;
+  std::vector<std::string> labels;  ///< Reasons to doubt all its figures.
+  std::vector<platform> ranks;      ///< Under a launcher, those that this is the sum of.
+};
+
+/// A case's value on one axis.
+struct axis {
+  std::string name;
+  std::variant<std::string, int64_t> value;
+
+  bool operator==(const axis&) const = default;
+  /// The value as a case's name spells it.
+  std::string text() const;
+};
+
+/// The text of the axis with this name, or "" if there is none.
+std::string text_on(const std::vector<axis>& axes, std::string_view name);
+
+using counters = std::map<std::string, double, std::less<>>;
+
+struct repetition {
+  double seconds = 0;  ///< Of one call.
+  counters values;
+  std::vector<double> rank_seconds;  ///< Under a launcher, each rank's own.
+};
+
+struct case_result {
+  std::string name;
+  std::string family;
+  std::string kernel;
+  size_t platform = 0;
+  std::vector<axis> axes;
+  std::vector<int64_t> shape;
+  std::string storage;
+  int64_t footprint_bytes = 0;
+  int steps = 1;
+  tuning_values tuning;
+  std::string tuned_from;  ///< The file whose winner `tuning` is, if any.
+  int64_t batch = 0;       ///< Calls timed together in each repetition.
+  std::vector<std::string> labels;
+  std::optional<std::string> error;
+  std::vector<repetition> repetitions;  ///< Empty if the case failed.
+
+  std::string axis_text(std::string_view axis_name) const { return text_on(axes, axis_name); }
+  std::vector<double> times() const;
+  /// The median time, with rates that agree with it and the median of every other counter.
+  repetition median() const;
+  /// Likewise for the mean.
+  repetition mean() const;
+  repetition standard_deviation() const;
+};
+
+struct run_result {
+  std::string date;
+  std::string executable;
+  build_info build;
+  std::vector<platform> platforms;
+  std::vector<case_result> cases;
+  bool partial = false;    ///< The run was interrupted.
+  bool predicted = false;  ///< Nothing ran: each case has one repetition, from a model.
+};
+
+}  // namespace rafter

@@ -1,0 +1,5 @@
+rafter_plain_folder(PUBLIC rafter::host PRIVATE benchmark::benchmark)
+if(MPI_CXX_FOUND)
+  target_link_libraries(rafter_measure PRIVATE MPI::MPI_CXX)
+  set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS RAFTER_MPI)
+endif()

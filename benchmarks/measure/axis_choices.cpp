@@ -1,0 +1,112 @@
+#include "rafter/benchmarks/measure/axis_choices.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+
+namespace rafter {
+namespace {
+
+template <class T>
+bool has(const std::vector<T>& values, const T& value) {
+  return std::find(values.begin(), values.end(), value) != values.end();
+}
+
+std::vector<axis> parse_value(const catalogue& from, const axis_definition& definition,
+                              const std::string& text) {
+  const auto& name = definition.name;
+  const auto integer = [&](int64_t least, int64_t most) {
+    return std::vector<axis>{{name, parse_integer(text, "--" + name, least, most)}};
+  };
+  if (name == "fields") return integer(1, 256);
+  if (name == "block") return integer(1, MiB);
+  if (name == "halo" || name == "pad") return integer(0, MiB);
+  if (name == "shape") return {{name, format_shape(parse_shape(text))}};
+  if (name == "size") {
+    std::vector<axis> sizes;
+    for (const auto size : parse_size_range(text)) sizes.push_back({name, size});
+    return sizes;
+  }
+  const auto known = all_values(from, definition);
+  if (!has(known, lower_case(text))) {
+    throw input_error(
+        fmt::format("unknown {} '{}': this build has {}", name, text,
+                    known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", "))));
+  }
+  return {{name, lower_case(text)}};
+}
+
+}  // namespace
+
+const std::vector<axis_definition>& axis_definitions() {
+  static const std::vector<axis_definition> definitions{
+      {"impl", "How stream and stencil kernels are traversed (default: all)", ""},
+      {"layout", "Where the fields lie (default: all)", ""},
+      {"order", "Whether the left or the right extent is fastest (default: left)", ""},
+      {"index", "How the fields family reaches a point (default: all)", ""},
+      {"fields", "Input fields in storage (default: 3, or what the kernel reads)", "1,3,8,16"},
+      {"grid", "Blocks in 1, 2 or 3 dimensions (default: all)", "std,blk2d,blk3d"},
+      {"block", "Lanes along a block's side (default: 512; 32 for blk3d)",
+       "16,32,64,128,256,512,1024"},
+      {"halo", "Lanes that overlap on each side of a block (default: 0)", "0,1,2,4,8,16,32"},
+      {"pad", "Elements from a 256-byte boundary to each array (default: 0)", "0,1,2,4,8,16,32"},
+      {"type", "Default: f32 for fields and blocked, f64 elsewhere", ""},
+      {"size", "Bytes in one field, such as 256MiB, or a range such as 16KiB..1GiB",
+       "4KiB..256MiB"},
+      {"shape", "Exact extents, such as 63x4x4x5400", ""},
+      {"backend", "Default: the first that is built in", ""},
+  };
+  return definitions;
+}
+
+std::vector<std::string> all_values(const catalogue& from, const axis_definition& definition) {
+  if (definition.name == "backend") return from.backends;
+  if (!definition.all.empty()) return split(definition.all, ",");
+  std::vector<std::string> values;
+  for (const auto& v : from.variants) {
+    for (const auto& a : compiled_axes(v)) {
+      if (a.name == definition.name && !has(values, a.text())) values.push_back(a.text());
+    }
+  }
+  return values;
+}
+
+std::vector<axis> compiled_axes(const variant& v) {
+  std::vector<axis> axes;
+  if (!v.method.empty())
+    axes.push_back({v.kind == family_kind::fields ? "index" : "impl", v.method});
+  if (!v.layout.empty()) axes.push_back({"layout", v.layout});
+  if (v.kind == family_kind::fields || v.kind == family_kind::stencil) {
+    axes.push_back({"order", v.outline.left ? "left" : "right"});
+  }
+  axes.push_back({"type", v.outline.element_bytes == 4 ? "f32" : "f64"});
+  return axes;
+}
+
+axis_choices parse_axes(const catalogue& from, const axis_options& options) {
+  if (options.contains("size") && options.contains("shape")) {
+    throw input_error("give --size or --shape, not both");
+  }
+  axis_choices choices;
+  for (const auto& definition : axis_definitions()) {
+    const auto given = options.find(definition.name);
+    if (given == options.end()) continue;
+    auto& choice = choices[definition.name];
+    for (const auto& typed : split(given->second, ",")) {
+      const bool all = definition.name != "shape" && lower_case(typed) == "all";
+      choice.all = choice.all || all;
+      for (const auto& word : all ? all_values(from, definition) : std::vector{typed}) {
+        for (const auto& value : parse_value(from, definition, word)) {
+          if (!has(choice.values, value)) choice.values.push_back(value);
+        }
+      }
+    }
+  }
+  return choices;
+}
+
+}  // namespace rafter

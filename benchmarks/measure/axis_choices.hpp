@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/core/result.hpp"
+
+namespace rafter {
+
+struct axis_definition {
+  std::string name;
+  std::string help;
+  /// What `all` means for an axis whose values do not come from the catalogue.
+  std::string all;
+};
+
+/// In the order in which they appear in a case's name.
+const std::vector<axis_definition>& axis_definitions();
+
+/// The values that `all` stands for.
+std::vector<std::string> all_values(const catalogue& from, const axis_definition& definition);
+
+/// A variant's values on the axes that compiling fixes, other than the back end.
+std::vector<axis> compiled_axes(const variant& v);
+
+struct axis_choice {
+  std::vector<axis> values;  ///< Checked, in their one spelling, and without repeats.
+  bool all = false;
+};
+
+using axis_choices = std::map<std::string, axis_choice, std::less<>>;
+
+/// Throws input_error for a value that the axis cannot take.
+axis_choices parse_axes(const catalogue& from, const axis_options& options);
+
+}  // namespace rafter

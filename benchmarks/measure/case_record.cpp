@@ -1,0 +1,50 @@
+#include "rafter/benchmarks/measure/case_record.hpp"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+
+#include "rafter/model/traffic.hpp"
+
+namespace rafter {
+
+run_result begin_run(const catalogue& from) {
+  return {.date = fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr))),
+          .build = from.build};
+}
+
+case_result describe_case(const benchmark_case& c, const problem& task, const machine& m) {
+  case_result result;
+  result.name = c.name;
+  result.family = c.source->family;
+  result.kernel = task.kernel.name;
+  result.axes = c.axes;
+  result.shape = task.shape;
+  result.storage = task.storage();
+  result.footprint_bytes = touched_lines_bytes(task, m);
+  result.steps = task.kernel.steps;
+  result.tuning = task.tuning;
+  return result;
+}
+
+sample with_counters(double seconds, double roof, const problem& task, const work& w,
+                     const platform& on) {
+  const double ideal = roofline_seconds(w, roof, on.measured.flops_per_second(task.element_bytes));
+  sample s{seconds,
+           {{"useful_bytes", w.useful_bytes},
+            {"moved_bytes", w.moved_bytes},
+            {"flops", w.flops},
+            {"roof_bytes_per_second", roof},
+            {"roofline_efficiency", ideal / seconds}},
+           {{"bytes_per_second", w.useful_bytes}, {"items_per_second", w.items}}};
+  const auto& peak = on.facts.peak_bytes_per_second;
+  if (peak) s.amounts["peak_efficiency"] = w.useful_bytes / *peak;
+  if (task.traversal == traversal_kind::overlapped) {
+    s.values["redundancy"] = w.redundancy();
+    s.amounts["touched_bytes_per_second"] = w.touched_bytes;
+    if (peak) s.amounts["touched_peak_efficiency"] = w.touched_bytes / *peak;
+  }
+  return s;
+}
+
+}  // namespace rafter

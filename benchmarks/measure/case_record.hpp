@@ -1,0 +1,21 @@
+#pragma once
+
+#include "rafter/benchmarks/core/benchmark_case.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/measure/repetitions.hpp"
+#include "rafter/model/work.hpp"
+
+// What measuring and predicting record alike.
+namespace rafter {
+
+/// With the date and the build.
+run_result begin_run(const catalogue& from);
+
+/// All but its figures and labels.
+case_result describe_case(const benchmark_case& c, const problem& task, const machine& m);
+
+/// A call's time with the counters that follow from it, beside a bandwidth of `roof`.
+sample with_counters(double seconds, double roof, const problem& task, const work& w,
+                     const platform& on);
+
+}  // namespace rafter

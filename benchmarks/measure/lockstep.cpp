@@ -1,0 +1,120 @@
+#include "rafter/benchmarks/measure/lockstep.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <csignal>
+#include <tuple>
+
+#include "rafter/benchmarks/core/combined_ranks.hpp"
+#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/host/interrupt.hpp"
+#include "rafter/benchmarks/host/topology.hpp"
+
+namespace rafter {
+namespace {
+
+class lockstep_backend final : public backend {
+ public:
+  lockstep_backend(const ranks& world, std::unique_ptr<backend> device, machine common)
+      : world_(world), device_(std::move(device)), common_(std::move(common)) {}
+
+  const machine& facts() const override { return common_; }
+  placement threads() const override { return device_->threads(); }
+  void fence() const override { device_->fence(); }
+  void line_up() const override { world_.barrier(); }
+  double slowest(double seconds) const override { return world_.largest(seconds); }
+  std::vector<variant> bandwidth_probes() const override { return device_->bandwidth_probes(); }
+  flop_probe compute_probe(int element_bytes) const override {
+    return device_->compute_probe(element_bytes);
+  }
+
+ private:
+  const ranks& world_;
+  std::unique_ptr<backend> device_;
+  machine common_;
+};
+
+bool is_neighbour(const ranks& world, size_t other) {
+  return world.nodes()[other] == world.nodes()[world.rank()];
+}
+
+/// The ranks on this node, this one included, that use any of these parts.
+int users_of(const ranks& world, const std::vector<int64_t>& parts) {
+  const auto all = world.gather(fmt::format(" {} ", fmt::join(parts, " ")));
+  int users = 0;
+  for (size_t r = 0; r < all.size(); ++r) {
+    const auto uses = [&](int64_t part) {
+      return all[r].find(fmt::format(" {} ", part)) != std::string::npos;
+    };
+    users += is_neighbour(world, r) && std::any_of(parts.begin(), parts.end(), uses) ? 1 : 0;
+  }
+  return std::max(1, users);
+}
+
+std::vector<platform> every_platform(const ranks& world, const platform& own) {
+  std::vector<platform> all;
+  for (auto& text : world.gather(to_json({.platforms = {own}}))) {
+    all.push_back(parse_result({"another rank", std::move(text)}).platforms.front());
+  }
+  return all;
+}
+
+}  // namespace
+
+start_options share_node(const ranks& world, start_options options) {
+  if (world.size() == 1) return options;
+  const auto sets = world.gather(allowed_cpus());
+  int place = 0;
+  int alike = 0;
+  options.node_ranks = 0;
+  for (int r = 0; r < world.size(); ++r) {
+    if (!is_neighbour(world, r)) continue;
+    if (r == world.rank())
+      std::tie(options.node_rank, place) = std::pair(options.node_ranks, alike);
+    ++options.node_ranks;
+    alike += sets[r] == sets[world.rank()] ? 1 : 0;
+  }
+  confine_to_share(place, alike);
+  return options;
+}
+
+std::unique_ptr<backend> in_lockstep(const ranks& world, std::unique_ptr<backend> device,
+                                     platform& own) {
+  if (world.size() == 1) return device;
+  machine& m = own.facts;
+  const placement where = device->threads();
+  const int on_same_cores = users_of(world, where.cores);
+  if (on_same_cores > 1) own.labels.emplace_back("shared_cores");
+  const auto neighbours =
+      std::count(world.nodes().begin(), world.nodes().end(), world.nodes()[world.rank()]);
+  m.sharers = m.gpu ? on_same_cores : static_cast<int>(neighbours);
+  m.memory_bytes /= m.sharers;
+  m.caches.back().bytes /= users_of(world, m.gpu ? where.cores : where.last_caches);
+
+  machine common = m;
+  const auto all = every_platform(world, own);
+  common.caches = all.front().facts.caches;
+  common.sharers = static_cast<int>(world.largest(m.sharers));
+  for (const auto& p : all)
+    common.memory_bytes = std::min(common.memory_bytes, p.facts.memory_bytes);
+  return std::make_unique<lockstep_backend>(world, std::move(device), common);
+}
+
+platform gather_platform(const ranks& world, const platform& own) {
+  if (world.size() == 1) return own;
+  auto all = combine_ranks(every_platform(world, own));
+  // The result format, in which they travel, does not hold this.
+  all.facts.streaming_stores = own.facts.streaming_stores;
+  return all;
+}
+
+bool interrupted(const ranks& world) {
+  const auto signal = static_cast<int>(world.largest(interruption()));
+  if (signal != 0 && interruption() == 0) std::raise(signal);
+  return signal != 0;
+}
+
+}  // namespace rafter

@@ -1,0 +1,99 @@
+#include "rafter/benchmarks/measure/plan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/tuning.hpp"
+
+namespace rafter {
+namespace {
+
+std::vector<int64_t> stencil_shape(int rank, int64_t points) {
+  int64_t side = std::max<int64_t>(1, std::llround(std::pow(points, 1.0 / rank)));
+  // Rows of whole vectors, in either order, are what an application would choose.
+  const int64_t multiple = side < 64 ? 1 : 8;
+  side = (side + multiple / 2) / multiple * multiple;
+  std::vector<int64_t> shape(rank - 1, side);
+  shape.push_back(round_up(ceil_div(points, checked_product(shape)), multiple));
+  return shape;
+}
+
+std::vector<int64_t> blocked_shape(int rank, int64_t points, const overlap& blocks) {
+  if (rank == 1) return {points};
+  int64_t side = 1;
+  while (std::pow(side, rank) < points) side *= 2;
+  std::vector<int64_t> shape(rank - 1, round_up(side, blocks.stride()));
+  shape.push_back(ceil_div(points, rank == 2 ? side : side * side));
+  return shape;
+}
+
+/// What a case may allocate beside the roof's probe and the program itself.
+int64_t memory_budget(const machine& m) {
+  return m.memory_bytes - m.memory_bytes / 20 - std::min(64 * MiB, m.memory_bytes / 8) -
+         default_footprint(m);
+}
+
+}  // namespace
+
+int64_t default_footprint(const machine& m) {
+  return std::min(std::max(8 * m.last_level_bytes(), (m.gpu ? GiB : 256 * MiB) / m.sharers),
+                  m.memory_bytes / 3);
+}
+
+std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points) {
+  const auto [v, i, j] = classic_element;
+  switch (c.source->kind) {
+    case family_kind::fields:
+      return {v, i, j, ceil_div(points, v * i * j)};
+    case family_kind::blocked:
+      return blocked_shape(c.rank, points, c.outline.blocks);
+    case family_kind::stencil:
+      return stencil_shape(c.rank, points);
+    case family_kind::stream:
+      break;
+  }
+  return {points};
+}
+
+problem plan(const benchmark_case& c, const machine& m) {
+  problem task = c.outline;
+  if (c.size) {
+    if (*c.size < task.element_bytes) {
+      throw input_error(fmt::format("size {} holds no element of {} bytes", format_size(*c.size),
+                                    task.element_bytes));
+    }
+    task.shape = shape_for(c, *c.size / task.element_bytes);
+  } else if (task.shape.empty()) {
+    int64_t points =
+        ceil_div(default_footprint(m), int64_t{task.element_bytes} * task.kernel.fields());
+    do {
+      task.shape = shape_for(c, points);
+      points = points * 7 / 8;
+    } while (task.allocated_bytes() > memory_budget(m) && points > 0);
+  }
+  if (c.source->kind == family_kind::stream) task.shape = {task.points()};
+  if (task.allocated_bytes() > memory_budget(m)) {
+    throw input_error(fmt::format("{} needs {} of memory, but {} is available", c.name,
+                                  format_bytes(task.allocated_bytes()),
+                                  format_bytes(memory_budget(m))));
+  }
+  if (task.traversal == traversal_kind::overlapped) touched_points(task.shape, task.blocks);
+
+  task.run = c.source->run_length(task);
+  task.tuning = tune(task, m, c.settings);
+  for (const auto& setting : c.settings) {
+    if (task.tuning.contains(setting.first)) continue;
+    std::vector<std::string> names;
+    for (const auto& known : task.tuning) names.push_back(known.first);
+    throw input_error(fmt::format("{} has no parameter '{}' here; it has {}", c.name, setting.first,
+                                  fmt::join(names, ", ")));
+  }
+  return task;
+}
+
+}  // namespace rafter

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "rafter/benchmarks/core/benchmark_case.hpp"
+#include "rafter/model/machine.hpp"
+
+namespace rafter {
+
+/// The bytes that a case touches by default, and the main-memory roof's probe too.
+int64_t default_footprint(const machine& m);
+
+/// A shape of the case's rank with at least `points` points.
+std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points);
+
+/// Settles a case's shape and tuning for a machine. Allocates nothing.
+/// Throws input_error if the case cannot fit, or a setting does not apply.
+problem plan(const benchmark_case& c, const machine& m);
+
+}  // namespace rafter

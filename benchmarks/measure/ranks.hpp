@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "rafter/model/integers.hpp"
+
+namespace rafter {
+
+/// An error that every rank knows of, so that all can end in step.
+struct shared_error : std::runtime_error {
+  explicit shared_error(const std::string& cause, bool is_wrong = false)
+      : std::runtime_error(cause), wrong(is_wrong) {}
+  bool wrong;  ///< A wrong result, and not bad input.
+};
+
+/// The processes that a launcher started; without one, only this. All ranks must make the same
+/// calls.
+class ranks {
+ public:
+  ranks() = default;
+  ranks(const ranks&) = delete;
+  ranks& operator=(const ranks&) = delete;
+  ~ranks();
+
+  static const ranks& alone();
+  /// Throws input_error under a launcher, for a command whose copies would disturb each other.
+  static void require_alone(const std::string& command);
+  /// Starts MPI if a launcher started several processes. Throws input_error if it cannot serve
+  /// them.
+  void join();
+
+  int rank() const { return rank_; }
+  int size() const { return static_cast<int>(nodes_.size()); }
+  /// For each rank, the lowest one that shares its memory.
+  const std::vector<int>& nodes() const { return nodes_; }
+  /// "rank 3 on node17"
+  std::string name() const;
+
+  void barrier() const;
+  double largest(double value) const;
+  /// Every rank's, in their order.
+  std::vector<double> gather(double value) const;
+  std::vector<std::string> gather(const std::string& text) const;
+  /// The lowest failing rank's error, after its name.
+  std::optional<std::string> first_error(const std::optional<std::string>& own) const;
+  /// If `action` throws on any of several ranks, throws shared_error on all.
+  void together(const std::function<void()>& action) const;
+  /// Throws shared_error unless all ranks give the same text.
+  void require_same(const std::string& work) const;
+  /// Ends every rank, for an error that the others cannot learn of.
+  void abort(int status) const;
+
+  /// Between two ranks only: `count` messages of `bytes` each, all in flight at once.
+  void transfer(int partner, bool sending, char* data, int64_t bytes, int count) const;
+
+ private:
+  [[maybe_unused]] bool started_ = false;
+  int rank_ = 0;
+  std::vector<int> nodes_{0};
+};
+
+std::string host_name();
+
+}  // namespace rafter

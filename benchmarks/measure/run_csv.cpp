@@ -1,0 +1,85 @@
+#include "rafter/benchmarks/measure/run_csv.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/benchmarks/support/utf8.hpp"
+#include "rafter/model/statistics.hpp"
+
+namespace rafter {
+namespace {
+
+constexpr std::array axis_columns{"impl",  "layout", "order", "index", "fields", "grid",
+                                  "block", "halo",   "pad",   "type",  "size"};
+constexpr std::array counter_columns{"bytes_per_second",
+                                     "items_per_second",
+                                     "useful_bytes",
+                                     "moved_bytes",
+                                     "flops",
+                                     "roof_bytes_per_second",
+                                     "roofline_efficiency",
+                                     "peak_efficiency",
+                                     "redundancy",
+                                     "touched_bytes_per_second",
+                                     "touched_peak_efficiency"};
+
+std::string number(double value) { return fmt::format("{}", value); }
+
+}  // namespace
+
+std::string run_csv(const run_result& run) {
+  std::vector<std::string> titles{"name", "backend", "family", "kernel"};
+  titles.insert(titles.end(), axis_columns.begin(), axis_columns.end());
+  titles.insert(titles.end(), {"shape", "storage", "seconds", "spread"});
+  titles.insert(titles.end(), counter_columns.begin(), counter_columns.end());
+  titles.insert(titles.end(), {"label", "error"});
+  const std::vector<std::string> models{"roofline_seconds", "hong_kim_seconds"};
+  if (run.predicted) {
+    *std::find(titles.begin(), titles.end(), "seconds") = "predicted_seconds";
+    titles.insert(titles.end(), models.begin(), models.end());
+  }
+  auto text = csv_line(titles);
+
+  for (const auto& c : run.cases) {
+    std::vector<std::string> cells{c.name, run.platforms[c.platform].backend, c.family, c.kernel};
+    for (const auto* name : axis_columns) cells.push_back(c.axis_text(name));
+    const auto median = c.error ? repetition{} : c.median();
+    cells.insert(cells.end(),
+                 {format_shape(c.shape), c.storage, c.error ? "" : number(median.seconds),
+                  c.error || run.predicted ? "" : number(spread(c.times()))});
+    for (const auto* name : counter_columns) {
+      cells.push_back(median.values.contains(name) ? number(median.values.at(name)) : "");
+    }
+    auto labels = c.labels;
+    if (run.partial) labels.emplace_back("partial");
+    cells.insert(cells.end(), {joined(labels, " "), c.error.value_or("")});
+    for (const auto& name : run.predicted ? models : std::vector<std::string>{})
+      cells.push_back(median.values.contains(name) ? number(median.values.at(name)) : "");
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+std::string roofs_csv(const run_result& run) {
+  auto text =
+      csv_line({"backend", "device", "roof", "probe", "bytes_per_second", "flops_per_second"});
+  for (const auto& p : run.platforms) {
+    if (p.measured.bandwidth.empty()) continue;
+    for (const auto& roof : p.measured.bandwidth) {
+      text += csv_line(
+          {p.backend, p.facts.name, roof.level, roof.probe, number(roof.bytes_per_second), ""});
+    }
+    text += csv_line({p.backend, p.facts.name, "f32", "multiply-add", "",
+                      number(p.measured.f32_flops_per_second)});
+    text += csv_line({p.backend, p.facts.name, "f64", "multiply-add", "",
+                      number(p.measured.f64_flops_per_second)});
+  }
+  return text;
+}
+
+}  // namespace rafter

@@ -1,0 +1,29 @@
+#include "rafter/benchmarks/measure/sampling.hpp"
+
+#include <cmath>
+
+namespace rafter {
+
+timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
+  device.fence();
+  device.line_up();
+  const stopwatch clock;
+  int64_t calls = 0;
+  for (int64_t i = 0; i < launches; ++i) calls += kernel.run();
+  device.fence();
+  const double seconds = clock.seconds() / calls;
+  return {device.slowest(seconds), seconds, calls};
+}
+
+int64_t choose_batch(const backend& device, runnable& kernel) {
+  constexpr double batch_seconds = 0.01;
+  for (int64_t launches = 1;; launches *= 8) {
+    const timing taken = time_batch(device, kernel, launches);
+    // Ranks must agree on this to the last bit, even if their launches make unequal calls.
+    const double elapsed = device.slowest(taken.own_seconds * taken.calls);
+    if (elapsed >= batch_seconds / 8)
+      return static_cast<int64_t>(std::ceil(batch_seconds / elapsed * launches));
+  }
+}
+
+}  // namespace rafter

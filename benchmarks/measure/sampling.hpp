@@ -1,0 +1,20 @@
+#pragma once
+
+#include "rafter/benchmarks/core/backend.hpp"
+#include "rafter/benchmarks/support/stopwatch.hpp"
+
+namespace rafter {
+
+struct timing {
+  double seconds;  ///< Of one call, on the slowest rank.
+  double own_seconds;
+  int64_t calls;
+};
+
+/// The one way in which rafter times anything: wall time for a batch of launches between fences.
+timing time_batch(const backend& device, runnable& kernel, int64_t launches);
+
+/// Launches in a batch that lasts long enough to hide the clock and the fence. Warms the kernel.
+int64_t choose_batch(const backend& device, runnable& kernel);
+
+}  // namespace rafter

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rafter/benchmarks/core/benchmark_case.hpp"
+#include "rafter/benchmarks/core/catalogue.hpp"
+
+namespace rafter {
+
+/// What the user typed.
+struct selection {
+  std::vector<std::string> words;  ///< FAMILY or FAMILY/KERNEL
+  axis_options axes;
+  std::vector<std::string> settings;  ///< PARAMETER=VALUE[,VALUE...]
+  std::string filter;
+};
+
+struct selected_cases {
+  std::vector<benchmark_case> cases;  ///< Never empty. They point into the catalogue.
+  std::vector<std::string> notes;     ///< What was left out, and why.
+};
+
+inline constexpr size_t max_cases = 100'000;
+
+/// Throws input_error for an unknown name, a value that matches no case, or an empty selection.
+selected_cases select(const catalogue& from, const selection& chosen);
+
+/// Every FAMILY/KERNEL, in the catalogue's order.
+std::vector<std::string> kernel_words(const catalogue& from);
+
+}  // namespace rafter

@@ -1,0 +1,168 @@
+#include "rafter/benchmarks/regress/benchmark_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <tuple>
+#include <unordered_map>
+
+#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/model/statistics.hpp"
+
+namespace rafter {
+namespace {
+
+/// Host names and clock rates are left out, since they vary among a CI service's equal runners.
+std::string describe_machine(const platform& p) {
+  return fmt::format("{}, {}, {} {}{}", p.facts.name, p.backend, p.facts.units,
+                     p.facts.gpu ? "multiprocessors" : "threads",
+                     p.ranks.empty() ? "" : fmt::format(", {} ranks", p.ranks.size()));
+}
+
+std::string describe_machine(const std::optional<json_node>& context) {
+  if (!context) return "";
+  const auto cpus = context->find("num_cpus");
+  auto text = fmt::format("{} CPUs", cpus ? cpus->number() : 0);
+  if (const auto caches = context->find("caches")) {
+    for (const auto& cache : caches->items())
+      text += fmt::format(", L{}{} {}", cache.at("level").number(),
+                          cache.text_at("type") == "Instruction" ? "i" : "",
+                          format_bytes(cache.at("size").number(0, 1e18)));
+  }
+  return text;
+}
+
+double seconds_of(const json_node& row) {
+  const auto time = row.find("real_time");
+  if (!time) return NAN;
+  const auto unit = row.text_at("time_unit", "ns");
+  if (unit != "ns" && unit != "us" && unit != "ms" && unit != "s")
+    row.at("time_unit").fail("is '" + unit + "', not ns, us, ms or s");
+  return time->number() * (unit == "ns" ? 1e-9 : unit == "us" ? 1e-6 : unit == "ms" ? 1e-3 : 1);
+}
+
+/// The benchmark that a row belongs to, and the statistic that it holds if it is an aggregate.
+std::pair<std::string, std::string> identify(const json_node& row) {
+  auto name = row.at("name").text();
+  const auto type = row.text_at("run_type");
+  const auto cut = name.rfind('_');
+  if (type == "iteration" || cut == std::string::npos)
+    return {name, type == "aggregate" ? type : ""};
+  const auto suffix = name.substr(cut + 1);
+  if (type == "aggregate")
+    return {row.text_at("run_name", name.substr(0, cut)), row.text_at("aggregate_name", suffix)};
+  // Before 2019, only the name told.
+  for (const auto* known : {"mean", "median", "stddev", "cv", "BigO", "RMS"}) {
+    if (suffix == known) return {name.substr(0, cut), suffix};
+  }
+  return {name, ""};
+}
+
+struct gathered_rows {
+  run_entry entry;
+  std::vector<double> times, roofs;
+  double summary = NAN;               ///< For a file of aggregates only.
+  std::pair<int64_t, int64_t> place;  ///< Its family and instance in the program.
+};
+
+run_entry summarise(gathered_rows& rows) {
+  run_entry e = std::move(rows.entry);
+  if (rows.times.empty() && rows.summary >= 0 && std::isfinite(rows.summary))
+    rows.times = {rows.summary};
+  if (rows.times.empty() && e.failure.empty()) e.failure = "it has no finite time";
+  if (!e.failure.empty()) return e;
+  e.seconds = median(rows.times);
+  // The median of n normal values scatters by 0.93 of their interquartile range over sqrt(n).
+  if (e.seconds > 0 && rows.times.size() > 1)
+    e.error = 0.93 * spread(rows.times) / std::sqrt(rows.times.size());
+  if (!rows.roofs.empty()) e.roof = median(rows.roofs);
+  return e;
+}
+
+benchmark_run read_run(const std::string& path) {
+  const auto json =
+      json_node::parse(read_file(path, max_result_bytes), "a file of Google Benchmark or rafter",
+                       {json_kind::result, json_kind::google_benchmark});
+  const bool ours = is_rafter_result(json);
+  if (!ours && (!json.is_object() || !json.find("benchmarks")))
+    json.fail("is not a file of Google Benchmark or rafter");
+  if (ours && json.at("context").flag_at("predicted"))
+    json.fail("holds predictions, not measurements");
+  const auto platforms = ours ? parse_platforms(json.at("context")) : std::vector<platform>{};
+  const auto other = ours ? "" : describe_machine(json.find("context"));
+
+  std::vector<gathered_rows> all;
+  std::unordered_map<std::string, std::vector<size_t>> namesakes;
+  for (const auto& row : json.at("benchmarks").items()) {
+    const auto [name, statistic] = identify(row);
+    if (row.flag_at("skipped") ||
+        (!statistic.empty() && statistic != "median" && statistic != "mean"))
+      continue;
+    const auto index = [&](const char* key) { return row.find(key) ? row.at(key).integer() : -1; };
+    const std::pair place(index("family_index"), index("per_family_instance_index"));
+    auto& same = namesakes[name];
+    auto found =
+        std::find_if(same.rbegin(), same.rend(), [&](size_t i) { return all[i].place == place; });
+    // Before version 1.5.4, only a first repetition told that another benchmark had begun.
+    if (found == same.rend() || (place.first < 0 && statistic.empty() &&
+                                 index("repetition_index") == 0 && index("repetitions") > 0)) {
+      run_entry entry{name,
+                      ours ? describe_machine(platforms[platform_of(row, platforms)]) : other};
+      if (ours) entry.shape = format_shape(parse_extents(row.at("shape")));
+      same.push_back(all.size());
+      all.push_back({.entry = entry, .place = place});
+      found = same.rbegin();
+    }
+    auto& rows = all[*found];
+    if (row.flag_at("error_occurred")) {
+      rows.entry.failure = row.text_at("error_message");
+      if (rows.entry.failure.empty()) rows.entry.failure = "an error occurred";
+    } else if (const double seconds = seconds_of(row); !statistic.empty()) {
+      if (statistic == "median" || std::isnan(rows.summary)) rows.summary = seconds;
+    } else if (seconds >= 0 && std::isfinite(seconds)) {
+      rows.times.push_back(seconds);
+      if (const auto roof = ours ? row.find("roof_bytes_per_second") : std::nullopt)
+        rows.roofs.push_back(roof->number(1, 1e30));
+    }
+  }
+  // Repetitions may be shuffled, so only the program's own order tells which is the second.
+  for (auto& named : namesakes) {
+    auto& same = named.second;
+    std::stable_sort(same.begin(), same.end(),
+                     [&](size_t x, size_t y) { return all[x].place < all[y].place; });
+    for (size_t i = 1; i < same.size(); ++i) all[same[i]].entry.name += fmt::format(" #{}", i + 1);
+  }
+  benchmark_run run{path, json.find("context") ? json.at("context").text_at("date") : "", {}};
+  // Old versions put the month first, which does not sort.
+  if (run.date.find('/') != std::string::npos) run.date.clear();
+  run.partial = ours && json.at("context").flag_at("partial");
+  run.entries.reserve(all.size());
+  for (auto& rows : all) run.entries.push_back(summarise(rows));
+  return run;
+}
+
+}  // namespace
+
+std::vector<benchmark_run> read_runs(const std::string& path) {
+  std::vector<benchmark_run> runs;
+  std::error_code absent;
+  if (!std::filesystem::is_directory(path, absent)) {
+    runs.push_back(read_run(path));
+    return runs;
+  }
+  for (const auto& file : std::filesystem::recursive_directory_iterator(path)) {
+    const auto name = lower_case(file.path().filename().string());
+    if (name.ends_with(".json") && !name.starts_with('.') && file.is_regular_file())
+      runs.push_back(read_run(file.path().string()));
+  }
+  if (runs.empty()) throw input_error("'" + path + "': the folder holds no .json file");
+  std::sort(runs.begin(), runs.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.date, a.file) < std::tie(b.date, b.file);
+  });
+  return runs;
+}
+
+}  // namespace rafter

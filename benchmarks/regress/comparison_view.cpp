@@ -1,0 +1,201 @@
+#include "rafter/benchmarks/regress/comparison_view.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "rafter/benchmarks/support/markup.hpp"
+#include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+
+namespace rafter {
+namespace {
+
+constexpr size_t most_shown = 60;
+
+std::vector<const compared_case*> worst_first(const comparison& result) {
+  std::vector<const compared_case*> cases;
+  cases.reserve(result.cases.size());
+  for (const auto& c : result.cases) cases.push_back(&c);
+  const auto key = [](const compared_case* c) {
+    return std::tuple(!c->blocks(), c->outcome, c->ratio ? -c->ratio->centre : 0, c);
+  };
+  const auto end = cases.begin() + static_cast<std::ptrdiff_t>(std::min(cases.size(), most_shown));
+  std::partial_sort(cases.begin(), end, cases.end(),
+                    [&](const auto* a, const auto* b) { return key(a) < key(b); });
+  cases.erase(end, cases.end());
+  return cases;
+}
+
+/// The latest runs as bars, on a scale of at least 20%, so that a steady case looks steady.
+std::string sparkline(const std::vector<double>& history) {
+  const std::vector shown(history.end() - std::min<std::ptrdiff_t>(std::ssize(history), 12),
+                          history.end());
+  std::string line;
+  for (const double seconds : shown) {
+    const auto [least, most] = std::minmax_element(shown.begin(), shown.end());
+    line += std::array{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}[std::lround(
+        7 * std::log(seconds / *least) / std::log(std::max(1.2, *most / *least)))];
+  }
+  return line;
+}
+
+bool has_history(const comparison& result) {
+  return std::any_of(result.cases.begin(), result.cases.end(),
+                     [](const auto& c) { return !c.history.empty(); });
+}
+
+/// The verdict, the ratio and its interval.
+std::vector<std::string> verdict_cells(const compared_case& c) {
+  const auto spell = [](double ratio) {
+    return ratio < 100 ? fmt::format("{:.2f}", ratio) : fmt::format("{:.3g}", ratio);
+  };
+  const auto word = name_of(c.outcome) + (c.allowed ? " (allowed)" : "");
+  if (!c.ratio) return {word, "", ""};
+  return {word, spell(c.ratio->centre), spell(c.ratio->low) + "-" + spell(c.ratio->high)};
+}
+
+std::string tally(const comparison& result) {
+  std::map<verdict, size_t> counts;
+  for (const auto& c : result.cases) ++counts[c.outcome];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+  return fmt::format("{} at a threshold of {:g}%: {}.", counted(result.cases.size(), "case"),
+                     100 * result.threshold, joined(parts));
+}
+
+std::string footnotes(const comparison& result) {
+  std::string text =
+      "The ratio is new time over base time, and the intervals hold together at 95%.";
+  if (result.cases.size() > most_shown)
+    text += fmt::format(" The first {} are shown; JSON has all.", most_shown);
+  if (std::any_of(result.cases.begin(), result.cases.end(),
+                  [](const auto& c) { return c.outcome == verdict::inconclusive; }))
+    text += " To decide the inconclusive ones, use " + result.advice + ".";
+  return text;
+}
+
+std::vector<records::cell> ratio_cells(const compared_case& c) {
+  if (!c.ratio) return {{}, {}, {}};
+  return {c.ratio->centre, c.ratio->low, c.ratio->high};
+}
+
+/// Some readers of JUnit show the message, and GitLab shows the body.
+std::string outcome_element(const std::string& tag, const std::string& message,
+                            const std::string& body) {
+  return fmt::format("<{0} message=\"{1}\">{2}</{0}>", tag, message, body);
+}
+
+}  // namespace
+
+std::string comparison_text(const comparison& result) {
+  text_table table({"verdict", "ratio", "interval"}, 1);
+  if (has_history(result)) table.add_column("history", text_table::right);
+  std::string said;
+  for (const auto* c : worst_first(result)) {
+    auto cells = verdict_cells(*c);
+    cells.push_back(sparkline(c->history));
+    const bool repeats =
+        std::exchange(said, c->reason) == c->reason && c->outcome == verdict::incomparable;
+    table.add_row(cells,
+                  shortened(c->name, 92) +
+                      (c->reason.empty() || repeats ? "" : " (" + shortened(c->reason, 300) + ")"));
+  }
+  return wrapped(fmt::format("{} against {}", result.next, result.base)) + table.str() +
+         wrapped(tally(result)) + wrapped(footnotes(result), 0);
+}
+
+std::string comparison_markdown(const comparison& result) {
+  if (!result.error.empty())
+    return "### Benchmarks: error\n\n" + markdown_code(result.error) + "\n";
+  const auto fails = [&](const compared_case& c) {
+    return c.blocks() || (result.strict && c.undecided());
+  };
+
+  const bool history = has_history(result);
+  auto text = fmt::format(
+      "### Benchmarks: {}\n\n{} against {}. {}\n\n| Case | Verdict | Ratio | Interval |{} Note "
+      "|\n| --- | --- | ---: | ---: |{} --- |\n",
+      std::any_of(result.cases.begin(), result.cases.end(), fails) ? "failed"
+                                                                   : "no regression found",
+      markdown_code(result.next), markdown_code(result.base), tally(result),
+      history ? " History |" : "", history ? " --- |" : "");
+  for (const auto* c : worst_first(result)) {
+    auto cells = verdict_cells(*c);
+    if (fails(*c)) cells[0] = "**" + cells[0] + "**";
+    if (history) cells.push_back(sparkline(c->history));
+    text += fmt::format("| {} | {} | {} |\n", markdown_code(shortened(c->name, 300)),
+                        joined(cells, " | "), markdown_code(shortened(c->reason, 300)));
+  }
+  return text + "\n" + footnotes(result) + "\n";
+}
+
+std::string comparison_json(const comparison& result) {
+  json_writer json;
+  json.object([&] {
+    json.member("base", result.base);
+    json.member("new", result.next);
+    json.member("threshold", result.threshold);
+    json.key("cases").array(result.cases, [&](const compared_case& c) {
+      json.object([&] {
+        json.member("name", c.name);
+        json.member("verdict", name_of(c.outcome));
+        const auto cells = ratio_cells(c);
+        json.member("ratio", cells[0]);
+        json.member("low", cells[1]);
+        json.member("high", cells[2]);
+        if (c.allowed) json.member("allowed", true);
+        if (!c.reason.empty()) json.member("reason", c.reason);
+        if (!c.history.empty()) json.member("history", c.history);
+      });
+    });
+  });
+  return json.str();
+}
+
+std::string comparison_csv(const comparison& result) {
+  records all{{"name", "verdict", "ratio", "low", "high", "allowed", "reason"}, {}};
+  for (const auto& c : result.cases) {
+    const auto cells = ratio_cells(c);
+    all.rows.push_back(
+        {c.name, name_of(c.outcome), cells[0], cells[1], cells[2], c.allowed, c.reason});
+  }
+  return all.csv();
+}
+
+std::string comparison_junit(const comparison& result) {
+  std::string body;
+  std::map<std::string, size_t> counts;
+  for (const auto& c : result.cases) {
+    const std::string element = c.blocks() || (result.strict && c.undecided()) ? "failure"
+                                : c.undecided()                                ? "skipped"
+                                                                               : "";
+    auto cells = verdict_cells(c);
+    cells.push_back(c.reason);
+    std::erase(cells, "");
+    const auto summary = xml_text(joined(cells));
+    ++counts[element];
+    body += fmt::format(
+        "  <testcase classname=\"rafter\" name=\"{}\">{}</testcase>\n", xml_text(c.name),
+        element.empty() ? "<system-out>" + summary + "</system-out>"
+                        : outcome_element(element, summary, xml_text(c.name) + ": " + summary));
+  }
+  const int errors = result.error.empty() ? 0 : 1;
+  if (errors > 0)
+    body += fmt::format("  <testcase classname=\"rafter\" name=\"comparison\">{}</testcase>\n",
+                        outcome_element("error", xml_text(result.error), xml_text(result.error)));
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"rafter\" "
+      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{} "
+      "</testsuite>\n</testsuites>\n",
+      result.cases.size() + errors, counts["failure"], errors, counts["skipped"], body);
+}
+
+}  // namespace rafter

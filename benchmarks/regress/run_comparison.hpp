@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "rafter/benchmarks/regress/benchmark_file.hpp"
+#include "rafter/benchmarks/regress/comparison.hpp"
+
+namespace rafter {
+
+/// Judges stored runs, each side oldest first. docs/ci.md says where the intervals come from.
+comparison compare_runs(const std::vector<benchmark_run>& base,
+                        const std::vector<benchmark_run>& next, double threshold,
+                        bool any_machine = false);
+
+}  // namespace rafter

@@ -1,0 +1,282 @@
+#include "rafter/benchmarks/study/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/study/figures.hpp"
+#include "rafter/benchmarks/study/summary.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/gnuplot.hpp"
+#include "rafter/benchmarks/support/markup.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+
+namespace rafter {
+
+/// A file of study/page, which is compiled in.
+std::string_view page_file(std::string_view name);
+
+namespace {
+
+/// The one way in which text enters the page.
+std::string element(const std::string& tag, const std::string& text,
+                    const std::string& attributes = "") {
+  return fmt::format("<{0}{1}{2}>{3}</{0}>", tag, attributes.empty() ? "" : " ", attributes,
+                     xml_text(text));
+}
+
+std::string doubt_mark(const std::string& doubts) {
+  return doubts.empty() ? "" : " " + element("mark", doubts);
+}
+
+class page_writer {
+ public:
+  page_writer(const study& all, const findings& found) : all_(all), found_(found) {}
+
+  page write() {
+    html_ = fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>rafter report</title><style>{}</style></head><body><h1>Layouts and machines</h1>
+)",
+                        page_file("style.css"));
+    paragraph(fmt::format(
+        "{}, {} and {}, reported by rafter.", counted(all_.platforms.size(), "machine"),
+        counted(found_.problems.size(), "problem"), counted(all_.entries.size(), "result")));
+    if (!found_.warnings.empty())
+      html_ += fmt::format("<p><a href=\"#warnings\">{}</a> at the end.</p>\n",
+                           counted(found_.warnings.size(), "warning"));
+    answers();
+    machines();
+    scores();
+    details();
+    provenance();
+    return {html_ + "</body></html>\n", missing_why_};
+  }
+
+ private:
+  void heading(const char* tag, const std::string& text) { html_ += element(tag, text) + '\n'; }
+  void paragraph(const std::string& text) { html_ += element("p", text, "class=\"note\"") + '\n'; }
+  const std::string& label(size_t platform) const { return all_.platforms[platform].label; }
+
+  void begin_table(const std::vector<std::string>& titles, size_t words) {
+    html_ += fmt::format("<div class=\"scroll\"><table{}><thead><tr>",
+                         titles.size() > 8 ? " class=\"wide\"" : "");
+    for (size_t c = 0; c < titles.size(); ++c)
+      html_ += element("th", titles[c], c < words ? "class=\"word\"" : "");
+    html_ += "</tr></thead><tbody>\n";
+  }
+  void end_table() { html_ += "</tbody></table></div>\n"; }
+  void row(const std::vector<std::string>& cells, size_t words, const std::string& doubts = "") {
+    for (size_t c = 0; c < cells.size(); ++c)
+      html_ += fmt::format("<td{}>{}{}</td>", c < words ? " class=\"word\"" : "",
+                           xml_text(cells[c]), c == 0 ? doubt_mark(doubts) : "");
+    html_ += "</tr>\n";
+  }
+  /// The problem is named in its first variant's row.
+  void begin_row(const problem_findings& problem, const variant_scores& v) {
+    html_ += &v != problem.variants.data()
+                 ? "<tr>"
+                 : "<tr class=\"first\">" +
+                       element("th", problem.name,
+                               fmt::format("rowspan=\"{}\"", problem.variants.size()));
+  }
+
+  void figures(const std::vector<chart>& charts, size_t most_figures) {
+    for (size_t i = 0; i < std::min(charts.size(), most_figures) && missing_why_.empty(); ++i) {
+      try {
+        auto svg = draw(charts[i], picture_format::svg);
+        // gnuplot's own titles would show as tooltips.
+        for (size_t at = svg.find("<title>"); at != std::string::npos; at = svg.find("<title>", at))
+          svg.erase(at, svg.find("</title>", at) + 8 - at);
+        html_ +=
+            fmt::format("<figure class=\"scroll\" role=\"img\" aria-label=\"{}\">{}</figure>\n",
+                        xml_text(charts[i].title), svg.substr(svg.find("<svg")));
+      } catch (const input_error& error) {
+        missing_why_ = error.what();
+        paragraph("This page has no figures: " + missing_why_);
+      }
+    }
+    if (charts.size() > most_figures)
+      paragraph(fmt::format("{} of {} figures are shown.", most_figures, charts.size()));
+  }
+
+  void answers() {
+    heading("h2", "1. Which layout to use");
+    const bool several = all_.platforms.size() > 1;
+    bool any = false;
+    for (const bool layouts : {true, false}) {
+      bool first = true;
+      for (const auto& problem : found_.problems) {
+        if (!problem.answer || problem.answer->is_layout != layouts) continue;
+        if (std::exchange(first, false) && !layouts)
+          heading("h3", "Where no layouts were compared, the best variant");
+        answer(problem, *problem.answer, several);
+        any = true;
+      }
+    }
+    paragraph(
+        !any ? "No problem was solved in more than one way, so there is nothing to choose."
+             : std::string(
+                   several ? "The choice has the least mean time against each machine's own best. "
+                           : "") +
+                   "Each layout counts with its fastest traversal. A tie is a gap under 3%, under "
+                   "the samples' spread, or one that a drifting roof explains.");
+  }
+
+  void answer(const problem_findings& problem, const best_choice& best, bool several) {
+    html_ +=
+        fmt::format("<section class=\"answer\"><p>{} {}{}</p>", element("span", problem.name + ":"),
+                    element("strong", answer_name(best)), doubt_mark(doubts_text(best.doubts)));
+    for (size_t p = 0; several && p < best.costs.size(); ++p) {
+      const auto& cost = best.costs[p];
+      const auto rival = cost.tie || cost.local_best.empty()
+                             ? ""
+                             : (cost.times ? " of " : "; its best is ") + cost.local_best;
+      html_ +=
+          fmt::format("<span class=\"chip {}\">{} {}</span> ", cost.tie ? "good" : "poor",
+                      element("b", label(problem.platforms[p])), xml_text(cost_text(cost) + rival));
+    }
+    paragraph(answer_notes(best));
+    html_ += "</section>\n";
+  }
+
+  void machines() {
+    heading("h2", "2. The machines");
+    const auto table = machines_table(all_, found_);
+    if (table.rows.empty()) return paragraph("The tables give no bandwidths.");
+    begin_table(table.titles, table.words);
+    for (const auto& cells : table.rows) {
+      html_ += "<tr>";
+      row(cells, table.words);
+    }
+    end_table();
+    paragraph(
+        "Achieved is the fastest triad from main memory, unless noted. Bandwidth for 1000 units of "
+        "money and for a watt counts all the devices that the price covers; 'rafter report "
+        "--machines' takes peaks, prices and watts.");
+  }
+
+  void scores() {
+    heading("h2", "3. Performance portability");
+    paragraph(
+        "The harmonic mean of a variant's efficiency over the machines, and 0 if it failed or is "
+        "missing on one. Application efficiency is against the fastest variant there. "
+        "Architectural efficiency is against " +
+        std::string(found_.against == "roof" ? "the measured roofline."
+                                             : "the datasheet's bandwidth."));
+    const auto gap = [](const auto& v) { return v.supported < v.cells.size(); };
+    const bool gaps = std::any_of(
+        found_.problems.begin(), found_.problems.end(),
+        [&](const auto& p) { return std::any_of(p.variants.begin(), p.variants.end(), gap); });
+    std::vector<std::string> titles{
+        "problem", "variant",           "application",        "architectural",
+        "ran on",  "application there", "architectural there"};
+    titles.resize(gaps ? 7 : 4);
+    begin_table(titles, 2);
+    std::vector<const problem_findings*> contested;
+    for (const auto& problem : found_.problems) {
+      for (const auto& v : problem.variants) {
+        std::vector cells{v.name,
+                          share_text(v.application),
+                          share_text(v.architectural),
+                          fmt::format("{} of {}", v.supported, v.cells.size()),
+                          share_text(v.application_supported),
+                          share_text(v.architectural_supported)};
+        cells.resize(titles.size() - 1);
+        begin_row(problem, v);
+        row(cells, 1, doubts_text(v.doubts));
+      }
+      if (problem.platforms.size() > 1 && problem.variants.size() > 1)
+        contested.push_back(&problem);
+    }
+    end_table();
+    std::stable_sort(contested.begin(), contested.end(), [](const auto* a, const auto* b) {
+      return a->variants.size() > b->variants.size();
+    });
+    std::vector<chart> cascades;
+    cascades.reserve(contested.size());
+    for (const auto* problem : contested) cascades.push_back(cascade_chart(*problem));
+    figures(cascades, 4);
+  }
+
+  void heat_cell(const variant_scores::cell& cell) {
+    const study_entry* e = cell.entry;
+    if (e == nullptr || e->rate == 0) {
+      html_ +=
+          "<td>" + (e != nullptr && !e->doubts.empty() ? element("mark", "failed") : "-") + "</td>";
+      return;
+    }
+    // One hue, whose lightness alone carries the value.
+    const double share = std::pow(std::min(1.0, cell.application), 2);
+    html_ += fmt::format(
+        "<td class=\"heat\" style=\"background:hsl(204,70%,{:.0f}%);color:{}\">{} {}{}</td>",
+        97 - 65 * share, share > 0.75 ? "#fff" : "#000", percent(cell.application),
+        e->bytes_per_second ? element("small", gigabytes(*e->bytes_per_second) + " GB/s") : "",
+        doubt_mark(joined(e->doubts)));
+  }
+
+  void details() {
+    heading("h2", "4. Rooflines, variants and sweeps");
+    figures(roofline_charts(all_), 8);
+    heading("h3", "Each variant's speed against the fastest on that machine");
+    // Narrow enough to print.
+    constexpr size_t most_columns = 12;
+    for (auto first = found_.problems.begin(); first != found_.problems.end();) {
+      const auto last = std::find_if(first, found_.problems.end(), [&](const auto& p) {
+        return p.platforms != first->platforms;
+      });
+      for (size_t from = 0; from < first->platforms.size(); from += most_columns) {
+        const size_t to = std::min(from + most_columns, first->platforms.size());
+        std::vector<std::string> titles{"problem", "variant"};
+        for (size_t p = from; p < to; ++p) titles.push_back(label(first->platforms[p]));
+        begin_table(titles, 2);
+        for (auto problem = first; problem != last; ++problem) {
+          for (const auto& v : problem->variants) {
+            begin_row(*problem, v);
+            html_ += element("td", v.name, "class=\"word\"");
+            for (size_t p = from; p < to; ++p) heat_cell(v.cells[p]);
+            html_ += "</tr>\n";
+          }
+        }
+        end_table();
+      }
+      first = last;
+    }
+    figures(sweep_charts(all_), 12);
+  }
+
+  void provenance() {
+    html_ += "<h2 id=\"warnings\">5. Provenance and warnings</h2>\n<ul>";
+    for (const auto& warning : found_.warnings) html_ += element("li", warning) + '\n';
+    html_ += "</ul>\n";
+    std::set<std::string> doubts;
+    for (const auto& e : all_.entries) doubts.insert(e.doubts.begin(), e.doubts.end());
+    for (const auto& doubt : doubts)
+      html_ += fmt::format("<p class=\"note\">{} {}.</p>\n", element("mark", doubt),
+                           xml_text(label_meaning(doubt)));
+    html_ += "<dl>";
+    for (auto p = all_.platforms.begin(); p != all_.platforms.end();) {
+      const auto& sources = p->sources;
+      std::vector<std::string> labels;
+      for (; p != all_.platforms.end() && p->sources == sources; ++p) labels.push_back(p->label);
+      html_ += element("dt", joined(labels));
+      for (const auto& source : sources) html_ += element("dd", source) + '\n';
+    }
+    html_ += "</dl>\n";
+  }
+
+  const study& all_;
+  const findings& found_;
+  std::string html_;
+  std::string missing_why_;
+};
+
+}  // namespace
+
+page study_page(const study& all, const findings& found) { return page_writer(all, found).write(); }
+
+}  // namespace rafter

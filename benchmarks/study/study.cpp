@@ -1,0 +1,146 @@
+#include "rafter/benchmarks/study/study.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "rafter/benchmarks/core/combined_ranks.hpp"
+#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/model/statistics.hpp"
+
+namespace rafter {
+namespace {
+
+study_entry entry_of(const case_result& c, size_t platform, bool partial) {
+  study_entry e{platform, c.family + "/" + c.kernel};
+  std::vector<std::string> way;
+  for (const auto& a : c.axes) {
+    const std::set<std::string> of_problem{"type", "fields", "grid", "halo",
+                                           "pad",  "size",   "shape"};
+    if (of_problem.contains(a.name)) {
+      e.setting.push_back(a);
+    } else if (a.name == "impl" || a.name == "index" || a.name == "layout") {
+      way.push_back(a.text());
+    } else if (a.name != "backend" && a.text() != "left") {
+      way.push_back(a.name + " " + a.text());
+    }
+  }
+  e.variant = fmt::format("{}", fmt::join(way, ", "));
+  if (const auto layout = c.axis_text("layout"); !layout.empty()) {
+    // An AoSoA's width differs between back ends.
+    e.layout =
+        fmt::format("{}{} ({})", layout, c.axis_text("order") == "right" ? ", order right" : "",
+                    split(c.storage, " ")[0]);
+  }
+  e.doubts = c.error ? std::vector<std::string>{"failed"} : c.labels;
+  if (partial) e.doubts.emplace_back("partial");
+  if (c.error) return e;
+  const auto values = c.median().values;
+  e.rate = values.at("items_per_second");
+  e.noise = spread(c.times());
+  e.roof = values.at("roof_bytes_per_second");
+  e.bytes_per_second = values.at("bytes_per_second");
+  e.of_roof = values.at("roofline_efficiency");
+  if (const auto size = c.axis_text("size"); !size.empty()) e.field_bytes = parse_size(size);
+  return e;
+}
+
+void add_run(study& into, run_result result, const std::string& path, const std::string& label) {
+  auto& [run, places] = into.runs.emplace_back(std::move(result), std::vector<size_t>{});
+  for (const auto& p : run.platforms) {
+    places.push_back(into.platform_labelled(
+        run.platforms.size() > 1 || run.predicted ? label + " (" + p.backend + ")" : label));
+    auto& known = into.platforms[places.back()];
+    into.name_device(
+        places.back(),
+        p.facts.name + (p.ranks.empty() ? "" : fmt::format(", {} ranks", p.ranks.size())));
+    known.ranks = static_cast<double>(std::max<size_t>(1, p.ranks.size()));
+    if (!known.measured && !p.measured.bandwidth.empty()) known.measured = p.measured;
+    known.cache_bytes = p.facts.last_level_bytes() / known.ranks;
+    if (p.facts.peak_bytes_per_second) known.peak = p.facts.peak_bytes_per_second;
+    known.sources.push_back(
+        run.predicted ? path + ": predicted from published figures"
+                      : fmt::format("{}: {}, {} on {}, {} {}; rafter {} {}, {}, {}", path, run.date,
+                                    p.backend, p.host, p.facts.units,
+                                    p.facts.gpu ? "multiprocessors" : "threads", run.build.version,
+                                    run.build.commit, run.build.compiler, run.build.flags));
+  }
+  for (const auto& c : run.cases) {
+    into.entries.push_back(entry_of(c, places[c.platform], run.partial));
+    if (const auto slow = slow_ranks(c); !slow.empty()) {
+      into.warnings.push_back(
+          fmt::format("{}: in {}, rank {} on {} is slow{}.", path, c.name, slow[0],
+                      run.platforms[c.platform].ranks[slow[0]].host,
+                      slow.size() > 1 ? fmt::format(", and {} more are", slow.size() - 1) : ""));
+    }
+    if (c.error) into.warnings.push_back(fmt::format("{}: {} failed: {}", path, c.name, *c.error));
+  }
+  if (run.partial) into.warnings.push_back(path + " is partial: the run was interrupted.");
+}
+
+}  // namespace
+
+std::string study_entry::problem(std::string_view without) const {
+  auto text = kernel;
+  for (const auto& a : setting) {
+    const bool number = a.name == "halo" || a.name == "pad";
+    if (a.name == without || (number && a.text() == "0")) continue;
+    text += ", " + (a.name == "fields" ? a.text() + " fields"
+                    : number           ? a.name + " " + a.text()
+                                       : a.text());
+  }
+  return text;
+}
+
+size_t study::platform_labelled(const std::string& label) {
+  const auto [entry, is_new] = places_.emplace(lower_case(label), platforms.size());
+  if (is_new) platforms.push_back({label});
+  return entry->second;
+}
+
+void study::name_device(size_t platform, const std::string& device) {
+  auto& known = platforms[platform];
+  if (known.device.find(device) != std::string::npos) return;
+  if (!known.device.empty())
+    warnings.push_back(
+        fmt::format("{} joins two devices: {} and {}.", known.label, known.device, device));
+  known.device += (known.device.empty() ? "" : " and ") + device;
+}
+
+std::pair<std::string, std::string> split_label(const std::string& argument) {
+  std::error_code absent;
+  if (std::filesystem::exists(argument, absent)) return {"", argument};
+  for (size_t at = argument.find('='); at != std::string::npos; at = argument.find('=', at + 1)) {
+    if (std::filesystem::exists(argument.substr(at + 1), absent))
+      return {argument.substr(0, at), argument.substr(at + 1)};
+  }
+  return {"", argument};
+}
+
+study read_study(const std::vector<std::string>& arguments, table_values values) {
+  namespace fs = std::filesystem;
+  std::multiset<std::string> stems;
+  for (const auto& argument : arguments)
+    stems.insert(lower_case(fs::path(argument).stem().string()));
+  study all;
+  for (const auto& argument : arguments) {
+    const auto [given, path] = split_label(argument);
+    const auto stem = fs::path(path).stem().string();
+    const auto label = !given.empty() ? given : stems.count(lower_case(stem)) > 1 ? path : stem;
+
+    auto file = read_file(path, max_result_bytes);
+    if (file.text.find("\"context\"") == std::string::npos && looks_like_babelstream(file)) {
+      add_babelstream(all, file, label);
+    } else if (looks_like_json(file)) {
+      add_run(all, parse_result(std::move(file)), path, label);
+    } else {
+      add_table(all, file, label, values);
+    }
+  }
+  return all;
+}
+
+}  // namespace rafter

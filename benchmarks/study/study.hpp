@@ -1,0 +1,85 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rafter/benchmarks/core/result.hpp"
+#include "rafter/benchmarks/support/input_file.hpp"
+
+// Results from several machines and tools, in one form.
+namespace rafter {
+
+inline constexpr std::string_view predicted_mark = " (predicted)";
+
+struct study_platform {
+  std::string label;
+  std::string device;
+  bool tabulated = false;  ///< Known only from a table.
+  std::optional<roofs> measured;
+  std::optional<double> peak;  ///< Bytes a second, of what was measured.
+  std::optional<double> price, watts;
+  double cache_bytes = 0;  ///< Of the last level, if known.
+  double ranks = 1;
+  std::optional<double> devices;  ///< How many of one rank's devices that price and power are for.
+  std::vector<std::string> sources;
+};
+
+/// One variant of one problem on one platform.
+struct study_entry {
+  size_t platform = 0;
+  std::string kernel;
+  std::vector<axis> setting;  ///< The axes that are part of the problem.
+  std::string variant;
+  std::string layout;  ///< Empty where there is no such choice.
+  double rate = 0;     ///< Higher is better; 0 if it failed or did not run.
+  double noise = 0;    ///< The spread of its samples.
+  double roof = 0;     ///< The bandwidth measured beside it, if any.
+  int64_t field_bytes = 0;
+  int imported_arrays = 0;  ///< Those that another tool's kernel touches.
+  std::optional<double> bytes_per_second, of_roof, of_peak, of_best;
+  std::vector<std::string> doubts;
+
+  /// The kernel and the setting, perhaps without one axis.
+  std::string problem(std::string_view without = "") const;
+};
+
+enum class table_values { automatic, time, rate, efficiency };
+
+struct study {
+  std::vector<study_platform> platforms;
+  std::vector<study_entry> entries;
+  std::vector<std::string> warnings;
+  /// rafter's own files, and for each of their platforms its place here.
+  std::list<std::pair<run_result, std::vector<size_t>>> runs;
+
+  /// Files that share a label are one platform.
+  size_t platform_labelled(const std::string& label);
+  /// Warns if the platform already has another.
+  void name_device(size_t platform, const std::string& device);
+
+ private:
+  std::map<std::string, size_t> places_;
+};
+
+// These throw input_error.
+
+/// LABEL and FILE, either of which may hold '='.
+std::pair<std::string, std::string> split_label(const std::string& argument);
+/// Each argument is [LABEL=]FILE, whose kind its content decides.
+study read_study(const std::vector<std::string>& arguments, table_values values);
+/// Peaks, prices, watts and counts of devices, by label.
+void read_machine_facts(study& into, const std::string& path);
+
+/// Marks imported results that may have come from the cache. Call it once all facts are read.
+void judge_cache_fit(study& all);
+
+bool looks_like_babelstream(const input_file& file);
+void add_babelstream(study& into, const input_file& file, const std::string& label);
+/// `problem` names the rows, unless the table does.
+void add_table(study& into, const input_file& file, const std::string& problem,
+               table_values values);
+
+}  // namespace rafter

@@ -1,0 +1,264 @@
+#include "rafter/benchmarks/study/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+
+namespace rafter {
+namespace {
+
+records::cell maybe(const std::optional<double>& value) {
+  return value ? records::cell(*value) : records::cell();
+}
+
+records machine_records(const study& all, const findings& found) {
+  records rows{
+      {"platform", "device", "roof_bytes_per_second", "f64_flops_per_second", "bytes_per_second",
+       "peak_bytes_per_second", "peak_efficiency", "devices", "price", "bytes_per_second_per_price",
+       "watts", "bytes_per_second_per_watt", "problem", "doubts"},
+      {}};
+  std::set<size_t> with_failures;
+  for (const auto& e : all.entries) {
+    if (!e.doubts.empty() && e.doubts[0] == "failed") with_failures.insert(e.platform);
+  }
+  for (size_t p = 0; p < all.platforms.size(); ++p) {
+    const auto& on = all.platforms[p];
+    const double sold = on.devices.value_or(on.ranks);
+    const study_entry none;
+    const study_entry& best = found.headline[p] != nullptr ? *found.headline[p] : none;
+    const auto over = [&](const std::optional<double>& cost, double devices) {
+      return cost && best.bytes_per_second ? records::cell(*best.bytes_per_second * devices / *cost)
+                                           : records::cell();
+    };
+    const bool all_failed = !best.bytes_per_second && with_failures.contains(p);
+    rows.rows.push_back(
+        {on.label, on.device,
+         on.measured ? records::cell(on.measured->bandwidth.back().bytes_per_second)
+                     : records::cell(),
+         on.measured ? records::cell(on.measured->f64_flops_per_second) : records::cell(),
+         maybe(best.bytes_per_second), maybe(on.peak), over(on.peak, 1), sold, maybe(on.price),
+         over(on.price, sold / on.ranks), maybe(on.watts), over(on.watts, sold / on.ranks),
+         best.problem(), all_failed ? "failed" : joined(best.doubts)});
+  }
+  return rows;
+}
+
+std::vector<std::pair<std::string, records>> all_records(const study& all, const findings& found) {
+  records answers{{"problem", "choice", "platform", "cost", "tie", "local_best", "ties", "doubts"},
+                  {}};
+  records scores{{"problem", "variant", "application", "architectural", "supported",
+                  "application_supported", "architectural_supported", "doubts"},
+                 {}};
+  records cells{{"problem", "variant", "platform", "application", "architectural",
+                 "bytes_per_second", "doubts"},
+                {}};
+  for (const auto& problem : found.problems) {
+    const auto label = [&](size_t p) { return all.platforms[problem.platforms[p]].label; };
+    for (size_t p = 0; problem.answer && p < problem.platforms.size(); ++p) {
+      const auto& a = *problem.answer;
+      answers.rows.push_back({problem.name, a.name, label(p), maybe(a.costs[p].times),
+                              a.costs[p].tie, a.costs[p].local_best, joined(a.ties, "; "),
+                              doubts_text(a.doubts)});
+    }
+    for (const auto& v : problem.variants) {
+      scores.rows.push_back({problem.name, v.name, v.application, maybe(v.architectural),
+                             static_cast<int64_t>(v.supported), v.application_supported,
+                             maybe(v.architectural_supported), doubts_text(v.doubts)});
+      for (size_t p = 0; p < v.cells.size(); ++p) {
+        const auto& [e, application, architectural] = v.cells[p];
+        if (e != nullptr)
+          cells.rows.push_back({problem.name, v.name, label(p), application, maybe(architectural),
+                                maybe(e->bytes_per_second), joined(e->doubts)});
+      }
+    }
+  }
+  return {{"portability", scores},
+          {"answers", answers},
+          {"machines", machine_records(all, found)},
+          {"efficiencies", cells}};
+}
+
+/// One table, whose first column says which part a row is from.
+std::string stacked_csv(const std::vector<std::pair<std::string, records>>& parts) {
+  records all{{"table"}, {}};
+  for (const auto& [title, part] : parts) {
+    std::vector<size_t> places;
+    for (const auto& name : part.names) {
+      places.push_back(std::find(all.names.begin(), all.names.end(), name) - all.names.begin());
+      if (places.back() == all.names.size()) all.names.push_back(name);
+    }
+    for (const auto& row : part.rows) {
+      auto& added = all.rows.emplace_back(all.names.size());
+      added[0] = title;
+      for (size_t c = 0; c < row.size(); ++c) added[places[c]] = row[c];
+    }
+  }
+  for (auto& row : all.rows) row.resize(all.names.size());
+  return all.csv();
+}
+
+std::string answers_text(const study& all, const findings& found) {
+  std::vector<const problem_findings*> answered;
+  for (const bool layouts : {true, false}) {
+    for (const auto& problem : found.problems) {
+      if (problem.answer && problem.answer->is_layout == layouts) answered.push_back(&problem);
+    }
+  }
+  std::string text;
+  for (size_t i = 0; i < std::min<size_t>(answered.size(), 10); ++i) {
+    const auto& problem = *answered[i];
+    if (!problem.answer) continue;
+    std::vector<std::string> costs;
+    for (size_t p = 0; p < problem.platforms.size(); ++p) {
+      if (const auto& cost = problem.answer->costs[p]; !cost.tie)
+        costs.push_back(fmt::format("{} on {}", cost_text(cost),
+                                    shortened(all.platforms[problem.platforms[p]].label, 40)));
+    }
+    if (const size_t more = costs.size() - std::min<size_t>(costs.size(), 5); more > 0) {
+      costs.resize(5);
+      costs.push_back(fmt::format("and {} more", more));
+    }
+    std::vector<std::string> sentences{
+        fmt::format("  {}: {}.", problem.name, answer_name(*problem.answer)),
+        costs.empty() ? "" : "Against each machine's own best: " + joined(costs) + ".",
+        answer_notes(*problem.answer),
+        problem.answer->doubts.empty() ? ""
+                                       : "In doubt: " + doubts_text(problem.answer->doubts) + "."};
+    std::erase(sentences, "");
+    text += wrapped(joined(sentences, " "), 4);
+  }
+  if (answered.size() > 10)
+    text += fmt::format("  The page, JSON and CSV have {} more.\n", answered.size() - 10);
+  return text.empty() ? "" : "The best choice for all machines\n" + text + "\n";
+}
+
+std::string study_text(const study& all, const findings& found) {
+  auto text = answers_text(all, found);
+  if (auto machines = machines_table(all, found); !machines.rows.empty()) {
+    // The device and the notes follow the figures, where they can wrap.
+    text_table table({machines.titles[0]}, 1);
+    for (size_t c = machines.words; c < machines.titles.size(); ++c)
+      table.add_column(machines.titles[c], text_table::right);
+    for (auto& row : machines.rows) {
+      std::vector remarks(row.begin() + 1,
+                          row.begin() + static_cast<std::ptrdiff_t>(machines.words));
+      row.erase(row.begin() + 1, row.begin() + static_cast<std::ptrdiff_t>(machines.words));
+      std::erase(remarks, "");
+      row[0] = shortened(row[0], 20);
+      table.add_row(row, joined(remarks, "; "));
+    }
+    text += "Machines\n" + table.str() + "\n";
+  }
+
+  text_table table({"problem", "variant", "application", found.against, "ran on", "there"}, 2);
+  size_t left_out = 0;
+  for (const auto& problem : found.problems) {
+    const size_t shown = &problem - found.problems.data() >= 30 ? 0
+                         : found.problems.size() > 3            ? 1
+                                                                : 12;
+    left_out += problem.variants.size() - std::min(shown, problem.variants.size());
+    for (size_t i = 0; i < std::min(shown, problem.variants.size()); ++i) {
+      const auto& v = problem.variants[i];
+      const auto there =
+          share_text(v.application_supported) +
+          (v.architectural_supported ? " " + share_text(v.architectural_supported) : "");
+      table.add_row({i == 0 ? shortened(problem.name, 30) : "", shortened(v.name, 22),
+                     share_text(v.application), share_text(v.architectural),
+                     fmt::format("{}/{}", v.supported, v.cells.size()),
+                     v.supported < v.cells.size() ? there : ""},
+                    doubts_text(v.doubts));
+    }
+  }
+  text += "Performance portability, against the best variant and against the " + found.against +
+          "\n" + table.str();
+  if (left_out > 0) text += fmt::format("The page, JSON and CSV have {} more.\n", left_out);
+  for (size_t i = 0; i < std::min<size_t>(found.warnings.size(), 12); ++i)
+    text += (i == 0 ? "\nWarnings\n" : "") + wrapped("  " + found.warnings[i], 4);
+  if (found.warnings.size() > 12)
+    text += fmt::format("  The page and JSON have {} more.\n", found.warnings.size() - 12);
+  return text;
+}
+
+}  // namespace
+
+spelt_table machines_table(const study& all, const findings& found) {
+  spelt_table table{{"machine", "device", "note", "roof GB/s", "f64 Gflop/s", "achieved GB/s",
+                     "of peak", "devices", "GB/s per 1000", "GB/s per W"},
+                    3,
+                    {}};
+  const auto rows = machine_records(all, found).rows;
+  for (size_t p = 0; p < rows.size(); ++p) {
+    if (all.platforms[p].tabulated) continue;
+    const auto number = [&](size_t c, double scale, const char* unit = "") {
+      const auto* value = std::get_if<double>(&rows[p][c]);
+      return value != nullptr ? format_number(*value * scale) + unit : "";
+    };
+    const auto& problem = std::get<std::string>(rows[p][12]);
+    std::vector<std::string> notes{
+        problem.empty() || problem.starts_with("stream/triad") ? "" : "by " + problem,
+        std::get<std::string>(rows[p][13])};
+    std::erase(notes, "");
+    const auto& on = all.platforms[p];
+    table.rows.push_back(
+        {on.label, on.device, joined(notes, "; "), number(2, 1e-9), number(3, 1e-9),
+         number(4, 1e-9), number(6, 100, "%"),
+         on.price || on.watts ? fmt::format("{:g}", on.devices.value_or(on.ranks)) : "",
+         number(9, 1e-6), number(11, 1e-9)});
+  }
+  for (auto c = std::ssize(table.titles) - 1; c > 0; --c) {
+    if (std::any_of(table.rows.begin(), table.rows.end(),
+                    [&](const auto& row) { return !row[c].empty(); }))
+      continue;
+    table.titles.erase(table.titles.begin() + c);
+    for (auto& row : table.rows) row.erase(row.begin() + c);
+    table.words -= c < static_cast<std::ptrdiff_t>(table.words) ? 1 : 0;
+  }
+  return table;
+}
+
+std::string cost_text(const best_choice::cost& cost) {
+  if (!cost.times) return "did not run";
+  return *cost.times == 1 ? "best"
+         : cost.tie       ? "tie"
+                          : fmt::format("{:.2f}x the time", *cost.times);
+}
+
+std::string answer_name(const best_choice& answer) {
+  const bool everywhere = std::all_of(answer.costs.begin(), answer.costs.end(),
+                                      [](const auto& cost) { return cost.times.has_value(); });
+  return everywhere ? answer.name : "none ran on every machine; " + answer.name + " comes closest";
+}
+
+std::string answer_notes(const best_choice& answer) {
+  std::vector<std::string> notes;
+  if (!answer.ties.empty()) notes.push_back("It ties with " + joined(answer.ties, "; ") + ".");
+  if (answer.worst_cost > 1.03)
+    notes.push_back(
+        fmt::format("The worst, {}, takes {:.2f} times as long.", answer.worst, answer.worst_cost));
+
+  return joined(notes, " ");
+}
+
+std::string share_text(const std::optional<double>& fraction) {
+  return fraction ? fmt::format("{:.1f}%", 100 * *fraction) : "-";
+}
+
+std::string doubts_text(const std::set<std::string>& doubts) {
+  return joined({doubts.begin(), doubts.end()});
+}
+
+output study_output(const study& all, const findings& found) {
+  const auto parts = all_records(all, found);
+  json_writer json;
+  json.object([&] {
+    json.member("against", found.against);
+    for (const auto& [title, part] : parts) part.write(json.key(title));
+    json.member("warnings", found.warnings);
+  });
+  return {study_text(all, found), json.str(), stacked_csv(parts)};
+}
+
+}  // namespace rafter

@@ -1,0 +1,2 @@
+rafter_plain_folder(PRIVATE $<BUILD_INTERFACE:rafter_rapidjson>)
+rafter_optimise(input_file.cpp json_reader.cpp)

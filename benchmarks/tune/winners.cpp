@@ -1,0 +1,64 @@
+#include "rafter/benchmarks/tune/winners.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/tuning.hpp"
+
+namespace rafter {
+namespace {
+
+std::string without_axes(const std::string& name, const std::vector<std::string>& axes) {
+  std::string kept;
+  for (const auto& part : split(name, "/")) {
+    if (std::find(axes.begin(), axes.end(), part.substr(0, part.find(':'))) == axes.end())
+      kept += part + '/';
+  }
+  return kept;
+}
+
+}  // namespace
+
+const tuned_case* find_winner(const std::vector<tuned_case>& records, const benchmark_case& c,
+                              const std::vector<int64_t>& shape, const platform& on) {
+  const tuned_case* best = nullptr;
+  int best_fit = -1;
+  for (const auto& r : records) {
+    const auto same_without = [&](const std::vector<std::string>& axes) {
+      return without_axes(r.name, axes) == without_axes(c.name, axes);
+    };
+    std::vector<std::string> incidental{"backend", "size", "shape"};
+    for (const auto& parameter : r.defaults) incidental.push_back(parameter.first);
+    if (!r.winner || r.backend != on.backend || !same_without(incidental)) continue;
+    const int fit = (r.on_machine_of({c.name, on.backend, on.facts.name, on.facts.units}) ? 4 : 0) +
+                    (same_without({"backend", "size", "shape"}) ? 1 : 0) +
+                    (r.shape == shape ? 2 : 0);
+    if (fit >= best_fit) std::tie(best, best_fit) = std::pair(&r, fit);
+  }
+  return best;
+}
+
+bool apply_winner(const std::vector<tuned_case>& records, const std::string& file,
+                  const std::function<void(const std::string&)>& warn, const benchmark_case& c,
+                  const platform& on, problem& task) {
+  const tuned_case* record = find_winner(records, c, task.shape, on);
+  if (record == nullptr || !record->winner) return false;
+  const auto& winner = record->winner->configuration;
+  for (const auto& [name, standard, least, most] : parameters(task, on.facts)) {
+    const auto found = winner.find(name);
+    const bool free = name != "sweeps" && !c.settings.contains(name);
+    if (free && found != winner.end()) task.tuning[name] = std::clamp(found->second, least, most);
+  }
+  if (record->device != on.facts.name || record->units != on.facts.units) {
+    warn(fmt::format("'{}' is from another machine: {} with {} {}", file, record->device,
+                     record->units, on.facts.gpu ? "multiprocessors" : "threads"));
+  } else if (record->shape != task.shape) {
+    warn(fmt::format("{} was tuned at another shape, {}", c.name, format_shape(record->shape)));
+  }
+  return true;
+}
+
+}  // namespace rafter

@@ -1,0 +1,137 @@
+#include <random>
+
+#include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/modelling/model_files.hpp"
+#include "rafter/benchmarks/support/output_file.hpp"
+#include "rafter/benchmarks/support/quantity.hpp"
+#include "rafter/benchmarks/tune/space_file.hpp"
+#include "scratch.hpp"
+
+namespace rafter::testing {
+namespace {
+
+TEST(OutputFile, CheckingLeavesAnOldFileAloneAndWritingReplacesIt) {
+  const scratch folder;
+  const output_file file(folder.write("r.json", "old"));
+  EXPECT_EQ(folder.read("r.json"), "old");
+  file.write("new");
+  EXPECT_EQ(folder.read("r.json"), "new");
+  EXPECT_EQ(folder.entries(), 1);
+}
+
+TEST(OutputFile, WritesThroughALinkAndToADevice) {
+  const scratch folder;
+  std::filesystem::create_symlink(folder.write("real", "old"), folder / "link");
+  output_file(folder / "link").write("new");
+  EXPECT_EQ(folder.read("real"), "new");
+  output_file("/dev/null").write("gone");
+  EXPECT_TRUE(std::filesystem::is_character_file("/dev/null"));
+}
+
+TEST(OutputFile, RefusesWhatCannotBeWritten) {
+  const scratch folder;
+  for (const auto& name :
+       {folder / "absent/r.json", folder / "", std::string(), folder / std::string(300, 'x')}) {
+    EXPECT_THAT(refusal([&] { const output_file file(name); }), HasSubstr("cannot write")) << name;
+  }
+}
+
+TEST(MachineFile, IsReadAsPeopleSaveIt) {
+  const scratch folder;
+  for (const auto* text : {R"({"name": "A100", "peak_GBps": 2039})",
+                           "\xEF\xBB\xBF{\r\n\"Peak_gbps\": 2.039e3,\r\n}\r\n",
+                           "// datasheet\n{\"peak_GBps\": \"2039\"}"}) {
+    EXPECT_EQ(read_machine_peak(folder.write("m.json", text)).need("peak_GBps"), 2039) << text;
+  }
+}
+
+TEST(MachineFile, BadOnesNameTheirCause) {
+  const scratch folder;
+  const auto cause = [&](const std::string& text) {
+    return refusal([&] { read_machine_peak(folder.write("m.json", text)); });
+  };
+  EXPECT_THAT(cause(""), HasSubstr("not JSON"));
+  EXPECT_THAT(cause(std::string(500'000, '[')), HasSubstr("not JSON"));
+  EXPECT_THAT(cause(std::string(2'000'000, ' ')), HasSubstr("larger than 1 MiB"));
+  EXPECT_THAT(cause("[1]"), HasSubstr("peak_GBps"));
+  EXPECT_THAT(cause(R"({"peak_GBps": -3})"), HasSubstr("above 0"));
+  EXPECT_THAT(cause(R"({"peak_GBps": "2,039"})"), HasSubstr("'2,039'"));
+  EXPECT_THAT(cause(R"({"peak_GBps": 2.039e12})"), HasSubstr("from 0.001 to 1e+07"));
+  EXPECT_THAT(cause(R"({"peak_GBps": 1, "peak_GBps": 2})"), HasSubstr("twice"));
+  EXPECT_THAT(refusal([&] { read_machine_peak(folder / "absent"); }), HasSubstr("No such file"));
+}
+
+TEST(MachineFile, MayChangeAKnownMachine) {
+  const scratch folder;
+  const auto sheet =
+      read_machine(folder.write("m.json", R"({"based_on": "V100", "peak_GBps": 1800})"));
+  EXPECT_EQ(sheet.need("multiprocessors"), 80);
+  EXPECT_EQ(sheet.need("triad_GBps"), 2 * 851);
+  EXPECT_TRUE(sheet.figures.at("triad_GBps").estimate);
+  EXPECT_THAT(refusal([&] { read_machine(folder.write("m.json", R"({"peak_GBs": 1})")); }),
+              HasSubstr("did you mean peak_GBps?"));
+  EXPECT_THAT(refusal([] { read_machine("a100"); }), HasSubstr("a100-80gb or a100-40gb"));
+}
+
+TEST(Sheet, IsReadAsPeopleSaveIt) {
+  const scratch folder;
+  for (const std::string& text : std::vector<std::string>{
+           "name,ratio\n\"a, b\",1.5\nc,20\n",
+           "\xEF\xBB\xBFMy title, 2026\r\n\r\nNAME;Ratio\r\na, b; 1,5\r\n;\r\nc;20",
+           "Title,,\n,name,ratio\n,\"a, b\",\"1,5\"\n,c,20\n",
+           "| name | ratio |\n|---|--:|\n| a, b | 1.5 |\n| c | 20 |\n",
+           std::string("\xFF\xFE"
+                       "n\0a\0m\0e\0\t\0r\0a\0t\0i\0o\0\r\0a\0,\0 "
+                       "\0b\0\t\0001\0.\0005\0\r\0c\0\t\0002\0000\0",
+                       50)}) {
+    const auto found = read_applications(folder.write("a.csv", text));
+    ASSERT_EQ(found.size(), 2) << text;
+    EXPECT_EQ(found[0].name, "a, b");
+    EXPECT_EQ(found[0].ratio, 1.5);
+    EXPECT_EQ(found[1].ratio, 20);
+  }
+  const auto cause = [&](const std::string& text) {
+    return refusal([&] { read_applications(folder.write("a.csv", text)); });
+  };
+  EXPECT_THAT(cause("name;ratio\na;1,250\n"),
+              HasSubstr("line 2: '1,250' under 'ratio' may mean 1.25 or 1250"));
+  EXPECT_THAT(cause("name,ratio\na,1,5\nb,2\nc,3\n"), HasSubstr("line 2: it has more cells"));
+  EXPECT_THAT(cause("name,ratio\ncaf\xE9,1\n"), HasSubstr("UTF-8"));
+}
+
+TEST(Sheet, ANameMayBeginWithAHash) {
+  const scratch folder;
+  const auto found = read_applications(folder.write(
+      "a.csv", "# a comment, with a comma\nname,ratio\n# of cells,5\nB,7\nTotal,12\n"));
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(found[0].name, "# of cells");
+}
+
+TEST(Quantity, AnyNumberReadsBackInEitherConvention) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 2000; ++i) {
+    const int64_t cents = random() >> random() % 31;
+    for (const auto* marks : {",.", ".,", " ,", "'."}) {
+      auto text = std::to_string(cents / 100);
+      for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(at, 1, marks[0]);
+      text += marks[1] + std::to_string(100 + cents % 100).substr(1);
+      const auto q = read_quantity(text).value_or(quantity{-1});
+      ASSERT_DOUBLE_EQ(q.value, cents / 100.0) << text;
+      ASSERT_EQ(q.proves, marks[1]) << text;
+    }
+  }
+  for (const auto* text : {"0x10", "H100", "1,2,3", "2024-01-02", "1.2.3", "12 34", "1e999", "."})
+    EXPECT_FALSE(read_quantity(text)) << text;
+}
+
+TEST(SpaceFile, AParameterThatIsListedTwiceCountsOnce) {
+  const scratch folder;
+  const std::string a = R"({"Name": "a", "Values": "[1, 2]"})";
+  EXPECT_EQ(read_space(folder.write("s.json", R"({"ConfigurationSpace": {"TuningParameters": [)" +
+                                                  a + "," + a + "]}}"))
+                .parameters.size(),
+            1);
+}
+
+}  // namespace
+}  // namespace rafter::testing
