@@ -54,12 +54,8 @@ axis_split split_axes(const case_group& cases) {
 std::string phrase(const case_result& c, const std::string& axis_name) {
   auto value = value_on(c, axis_name);
   if (value.empty()) return "no " + axis_name;
-  if (axis_name == "fields") return value + (value == "1" ? " field" : " fields");
   if (axis_name == "layout") return value + " (" + c.storage + ")";
-  for (const auto* plain : {"kernel", "impl", "index", "grid", "type", "size", "shape"}) {
-    if (axis_name == plain) return value;
-  }
-  return axis_name + " " + value;
+  return axis_name == "kernel" ? value : axis{axis_name, value}.phrase();
 }
 
 std::string brief_name(const case_result& c) {

@@ -34,19 +34,6 @@ repetition typical(const case_result& result, statistic of) {
 
 }  // namespace
 
-std::string axis::text() const {
-  if (const auto* word = std::get_if<std::string>(&value)) return *word;
-  const int64_t number = std::get<int64_t>(value);
-  return name == "size" ? format_size(number) : std::to_string(number);
-}
-
-std::string text_on(const std::vector<axis>& axes, std::string_view name) {
-  for (const auto& a : axes) {
-    if (a.name == name) return a.text();
-  }
-  return "";
-}
-
 std::vector<double> case_result::times() const {
   std::vector<double> seconds;
   seconds.reserve(repetitions.size());

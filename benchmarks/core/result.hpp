@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "rafter/benchmarks/core/axes.hpp"
 #include "rafter/benchmarks/core/build_info.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"
@@ -22,19 +23,6 @@ struct platform {
   std::vector<std::string> labels;  ///< Reasons to doubt all its figures.
   std::vector<platform> ranks;      ///< Under a launcher, those that this is the sum of.
 };
-
-/// A case's value on one axis.
-struct axis {
-  std::string name;
-  std::variant<std::string, int64_t> value;
-
-  bool operator==(const axis&) const = default;
-  /// The value as a case's name spells it.
-  std::string text() const;
-};
-
-/// The text of the axis with this name, or "" if there is none.
-std::string text_on(const std::vector<axis>& axes, std::string_view name);
 
 using counters = std::map<std::string, double, std::less<>>;
 

@@ -52,8 +52,8 @@ case_result parse_case(const json_node& row, size_t platform) {
                 .kernel = row.at("kernel").text(),
                 .platform = platform};
   c.shape = parse_extents(row.at("shape"));
-  for (const auto* name : {"impl", "layout", "order", "index", "fields", "grid", "block", "halo",
-                           "pad", "type", "size"}) {
+  static const auto axes = stored_axes();
+  for (const auto& name : axes) {
     if (const auto value = row.find(name))
       c.axes.push_back(value->is_text() ? axis{name, value->text()}
                                         : axis{name, value->integer(0)});

@@ -19,12 +19,8 @@ bool has(const std::vector<T>& values, const T& value) {
 std::vector<axis> parse_value(const catalogue& from, const axis_definition& definition,
                               const std::string& text) {
   const auto& name = definition.name;
-  const auto integer = [&](int64_t least, int64_t most) {
-    return std::vector<axis>{{name, parse_integer(text, "--" + name, least, most)}};
-  };
-  if (name == "fields") return integer(1, 256);
-  if (name == "block") return integer(1, MiB);
-  if (name == "halo" || name == "pad") return integer(0, MiB);
+  if (definition.most > 0)
+    return {{name, parse_integer(text, "--" + name, definition.least, definition.most)}};
   if (name == "shape") return {{name, format_shape(parse_shape(text))}};
   if (name == "size") {
     std::vector<axis> sizes;
@@ -41,27 +37,6 @@ std::vector<axis> parse_value(const catalogue& from, const axis_definition& defi
 }
 
 }  // namespace
-
-const std::vector<axis_definition>& axis_definitions() {
-  static const std::vector<axis_definition> definitions{
-      {"impl", "How stream and stencil kernels are traversed (default: all)", ""},
-      {"layout", "Where the fields lie (default: all)", ""},
-      {"order", "Whether the left or the right extent is fastest (default: left)", ""},
-      {"index", "How the fields family reaches a point (default: all)", ""},
-      {"fields", "Input fields in storage (default: 3, or what the kernel reads)", "1,3,8,16"},
-      {"grid", "Blocks in 1, 2 or 3 dimensions (default: all)", "std,blk2d,blk3d"},
-      {"block", "Lanes along a block's side (default: 512; 32 for blk3d)",
-       "16,32,64,128,256,512,1024"},
-      {"halo", "Lanes that overlap on each side of a block (default: 0)", "0,1,2,4,8,16,32"},
-      {"pad", "Elements from a 256-byte boundary to each array (default: 0)", "0,1,2,4,8,16,32"},
-      {"type", "Default: f32 for fields and blocked, f64 elsewhere", ""},
-      {"size", "Bytes in one field, such as 256MiB, or a range such as 16KiB..1GiB",
-       "4KiB..256MiB"},
-      {"shape", "Exact extents, such as 63x4x4x5400", ""},
-      {"backend", "Default: the first that is built in", ""},
-  };
-  return definitions;
-}
 
 std::vector<std::string> all_values(const catalogue& from, const axis_definition& definition) {
   if (definition.name == "backend") return from.backends;

@@ -9,16 +9,6 @@
 
 namespace rafter {
 
-struct axis_definition {
-  std::string name;
-  std::string help;
-  /// What `all` means for an axis whose values do not come from the catalogue.
-  std::string all;
-};
-
-/// In the order in which they appear in a case's name.
-const std::vector<axis_definition>& axis_definitions();
-
 /// The values that `all` stands for.
 std::vector<std::string> all_values(const catalogue& from, const axis_definition& definition);
 

@@ -14,8 +14,6 @@
 namespace rafter {
 namespace {
 
-constexpr std::array axis_columns{"impl",  "layout", "order", "index", "fields", "grid",
-                                  "block", "halo",   "pad",   "type",  "size"};
 constexpr std::array counter_columns{"bytes_per_second",
                                      "items_per_second",
                                      "useful_bytes",
@@ -33,6 +31,7 @@ std::string number(double value) { return fmt::format("{}", value); }
 }  // namespace
 
 std::string run_csv(const run_result& run) {
+  const auto axis_columns = stored_axes();
   std::vector<std::string> titles{"name", "backend", "family", "kernel"};
   titles.insert(titles.end(), axis_columns.begin(), axis_columns.end());
   titles.insert(titles.end(), {"shape", "storage", "seconds", "spread"});
@@ -47,7 +46,7 @@ std::string run_csv(const run_result& run) {
 
   for (const auto& c : run.cases) {
     std::vector<std::string> cells{c.name, run.platforms[c.platform].backend, c.family, c.kernel};
-    for (const auto* name : axis_columns) cells.push_back(c.axis_text(name));
+    for (const auto& name : axis_columns) cells.push_back(c.axis_text(name));
     const auto median = c.error ? repetition{} : c.median();
     cells.insert(cells.end(),
                  {format_shape(c.shape), c.storage, c.error ? "" : number(median.seconds),

@@ -18,15 +18,9 @@ study_entry entry_of(const case_result& c, size_t platform, bool partial) {
   study_entry e{platform, c.family + "/" + c.kernel};
   std::vector<std::string> way;
   for (const auto& a : c.axes) {
-    const std::set<std::string> of_problem{"type", "fields", "grid", "halo",
-                                           "pad",  "size",   "shape"};
-    if (of_problem.contains(a.name)) {
-      e.setting.push_back(a);
-    } else if (a.name == "impl" || a.name == "index" || a.name == "layout") {
-      way.push_back(a.text());
-    } else if (a.name != "backend" && a.text() != "left") {
-      way.push_back(a.name + " " + a.text());
-    }
+    const auto role = definition_of(a.name).role;
+    if (role == axis_role::problem || role == axis_role::condition) e.setting.push_back(a);
+    if (role == axis_role::variant && a.text() != "left") way.push_back(a.phrase());
   }
   e.variant = fmt::format("{}", fmt::join(way, ", "));
   if (const auto layout = c.axis_text("layout"); !layout.empty()) {
@@ -86,11 +80,7 @@ void add_run(study& into, run_result result, const std::string& path, const std:
 std::string study_entry::problem(std::string_view without) const {
   auto text = kernel;
   for (const auto& a : setting) {
-    const bool number = a.name == "halo" || a.name == "pad";
-    if (a.name == without || (number && a.text() == "0")) continue;
-    text += ", " + (a.name == "fields" ? a.text() + " fields"
-                    : number           ? a.name + " " + a.text()
-                                       : a.text());
+    if (a.name != without && a.text() != "0") text += ", " + a.phrase();
   }
   return text;
 }

@@ -1,0 +1,68 @@
+#include "rafter/benchmarks/core/axes.hpp"
+
+#include "rafter/benchmarks/support/units.hpp"
+
+namespace rafter {
+
+const std::vector<axis_definition>& axis_definitions() {
+  static const std::vector<axis_definition> definitions{
+      {"impl", axis_role::variant, "{}", "The loop that runs the kernel (default: all)"},
+      {"layout", axis_role::variant, "{}", "How the fields are stored (default: all)"},
+      {"order", axis_role::variant, "order {}", "LayoutLeft or LayoutRight (default: left)"},
+      {"index", axis_role::variant, "{}", "How a loop over fields finds a point (default: all)"},
+      {"fields", axis_role::problem, "{} fields",
+       "Fields in storage, read or not (default: the kernel's own)", "1,3,8,16", 1, 256},
+      {"grid", axis_role::problem, "{}", "Blocks in 1, 2 or 3 dimensions (default: all)",
+       "std,blk2d,blk3d"},
+      {"block", axis_role::variant, "block {}",
+       "Points along a block's side (default: 512; 32 for blk3d)", "16,32,64,128,256,512,1024", 1,
+       MiB},
+      {"halo", axis_role::condition, "halo {}",
+       "Points that overlap on each side of a block (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
+      {"pad", axis_role::condition, "pad {}",
+       "Elements from a 256-byte boundary to each array (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
+      {"type", axis_role::problem, "{}",
+       "f32 or f64 (default: f32 for fields and blocked, else f64)"},
+      {"size", axis_role::problem, "{}",
+       "Bytes in one field, such as 256MiB, or a range such as 16KiB..1GiB", "4KiB..256MiB"},
+      {"shape", axis_role::problem, "{}", "Exact extents, such as 63x4x4x5400"},
+      {"backend", axis_role::place, "{}", "Kokkos back ends (default: the first that is built in)"},
+  };
+  return definitions;
+}
+
+axis_definition definition_of(const std::string& name) {
+  for (const auto& definition : axis_definitions()) {
+    if (definition.name == name) return definition;
+  }
+  return {name, axis_role::variant, name + " {}"};
+}
+
+std::vector<std::string> stored_axes() {
+  std::vector<std::string> all;
+  for (const auto& definition : axis_definitions()) {
+    if (definition.name != "shape" && definition.name != "backend") all.push_back(definition.name);
+  }
+  return all;
+}
+
+std::string axis::phrase() const {
+  auto words = definition_of(name).phrase;
+  if (text() == "1" && words.ends_with('s')) words.pop_back();
+  return words.replace(words.rfind("{}"), 2, text());
+}
+
+std::string axis::text() const {
+  if (const auto* word = std::get_if<std::string>(&value)) return *word;
+  const int64_t number = std::get<int64_t>(value);
+  return name == "size" ? format_size(number) : std::to_string(number);
+}
+
+std::string text_on(const std::vector<axis>& axes, std::string_view name) {
+  for (const auto& a : axes) {
+    if (a.name == name) return a.text();
+  }
+  return "";
+}
+
+}  // namespace rafter
