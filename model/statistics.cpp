@@ -35,8 +35,13 @@ double spread(const std::vector<double>& values) {
   return (quantile(values, 0.75) - quantile(values, 0.25)) / median(values);
 }
 
-bool within_noise(double ratio, double drift, double spread_a, double spread_b) {
-  return ratio / std::max(1.0, drift) < 1 + std::max({0.03, spread_a, spread_b});
+double median_error(const std::vector<double>& values) {
+  // The median of n normal values scatters by 0.93 of their interquartile range over sqrt(n).
+  return 0.93 * spread(values) / std::sqrt(values.size());
+}
+
+double ratio_uncertainty(double error_a, double error_b) {
+  return std::hypot(0.03, 3 * error_a, 3 * error_b);
 }
 
 double trimmed_mean(const std::vector<double>& values) {

@@ -15,9 +15,11 @@ double standard_deviation(const std::vector<double>& values);
 /// The interquartile range over the median, which one disturbed sample does not move.
 double spread(const std::vector<double>& values);
 
-/// Whether one case's time, `ratio` times another's, could be the same: the gap is under 3% or
-/// under either spread, once what a roof that was `drift` times lower explains is taken out.
-bool within_noise(double ratio, double drift, double spread_a, double spread_b);
+/// The relative standard error of the median.
+double median_error(const std::vector<double>& values);
+/// The fraction by which a ratio of two medians with these errors may differ in another run. That
+/// run also has its data elsewhere in memory, which no sample of this one shows.
+double ratio_uncertainty(double error_a, double error_b);
 
 /// The mean without the lowest and the highest fifth, which disturbed samples do not move.
 double trimmed_mean(const std::vector<double>& values);

@@ -1,5 +1,6 @@
 #include "rafter/benchmarks/cli/main.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 #include <sstream>
@@ -46,6 +47,13 @@ int main(const std::vector<std::string>& words, const catalogue& kernels, std::o
   for (size_t i = 1; i < words.size(); ++i)
     (words[i].starts_with("--kokkos-") ? kokkos_flags : own).push_back(words[i]);
   reveal_hidden_variables();
+  // Google Benchmark's tools give a program only that library's flags.
+  const auto is_librarys = [](const std::string& word) { return word.starts_with("--benchmark_"); };
+  if (std::any_of(own.begin(), own.end(), is_librarys) && own[0].starts_with('-'))
+    own.insert(own.begin(), "run");
+  std::replace(own.begin(), own.end(), std::string("--benchmark_list_tests"),
+               std::string("--benchmark_list_tests=true"));
+  std::erase(own, "--benchmark_filter=");
   forget_interrupts();
   ranks world;
   std::ostringstream unheard;

@@ -64,7 +64,7 @@ void protect_inputs(const command& c, const CLI::App& parsed, const invocation& 
   for (const auto& o : c.options) {
     const bool positional = !o.name.starts_with("-");
     for (const auto& value : parsed.get_option(o.name)->results()) {
-      if (o.name == "--out" || o.name == "--plot") {
+      if (o.name == "--out" || o.name == "--plot" || o.name == "--benchmark_out") {
         outputs.push_back(value);
       } else if (o.name == "--machine") {
         inputs.push_back(value);

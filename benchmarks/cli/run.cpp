@@ -1,3 +1,5 @@
+#include "rafter/benchmarks/cli/run.hpp"
+
 #include <memory>
 
 #include "rafter/benchmarks/cli/measuring.hpp"
@@ -14,51 +16,59 @@
 namespace rafter {
 namespace {
 
-struct run_settings {
-  selection chosen;
-  measure_settings measuring;
-  bool predict = false;
-  output_format format = output_format::table;
-  std::vector<std::string> files;
-};
-
-std::string render(const run_result& result, output_format format) {
-  if (format == output_format::json) return to_json(result);
-  return format == output_format::csv ? run_csv(result) : run_text(result);
-}
+constexpr run_renderer run_json = to_json;
 
 run_result predicted(const invocation& call, const std::vector<benchmark_case>& cases,
                      const run_settings& settings) {
-  refuse_with("--predict", call, {"--threads", "--peak", "--repetitions", "--backend", "--tuned"});
+  refuse_with("--predict", call,
+              {"--threads", "--peak", "--repetitions", "--backend", "--tuned",
+               "--benchmark_repetitions", "--benchmark_min_time"});
   const auto& name = settings.measuring.machine;
   if (!name) throw input_error("--predict needs --machine: 'rafter machine --list' names some");
   return predict(call.kernels, cases, read_machine(*name));
 }
 
 int run(const invocation& call, run_settings& settings) {
+  std::vector<run_renderer> writers;
+  writers.reserve(settings.files.size() + 1);
+  for (const auto& name : settings.files)
+    writers.push_back(lower_case(name).ends_with(".csv") ? run_csv : run_json);
+  if (!settings.library_file.empty()) {
+    settings.files.push_back(settings.library_file);
+    writers.push_back(settings.library_writer != nullptr ? settings.library_writer : run_json);
+  }
   const auto files = output_files(call, settings.files);
   std::vector<benchmark_case> cases;
   call.world.together([&] {
     cases = select_cases(call, settings.chosen);
     settings.measuring.backends = chosen_backends(call.kernels, settings.chosen.axes);
   });
-  const auto result = settings.predict ? predicted(call, cases, settings)
-                                       : measure_with_progress(call, cases, settings.measuring);
+  if (settings.list) {
+    for (const auto& c : cases) call.out << c.name << '\n';
+    return fine;
+  }
+  auto result = settings.predict ? predicted(call, cases, settings)
+                                 : measure_with_progress(call, cases, settings.measuring);
+
+  result.context = settings.context;
 
   // The files come first, as a pipe may block. If one fails, the figures still print.
   std::exception_ptr failure;
   for (size_t i = 0; i < files.size(); ++i) {
-    const bool csv = lower_case(settings.files[i]).ends_with(".csv");
     try {
       // A run that finished nothing does not replace earlier results.
       if (!result.cases.empty() || !files[i].exists()) {
-        files[i].write(render(result, csv ? output_format::csv : output_format::json));
+        files[i].write(writers[i](result));
       }
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
   }
-  if (call.world.rank() == 0) call.out << render(result, settings.format);
+  if (settings.printer == nullptr)
+    settings.printer = settings.format == output_format::json  ? run_json
+                       : settings.format == output_format::csv ? run_csv
+                                                               : run_text;
+  if (call.world.rank() == 0) call.out << settings.printer(result);
   if (failure) std::rethrow_exception(failure);
   return conclude(call, result);
 }
@@ -85,7 +95,7 @@ command run_command() {
                        [settings](const std::string& name) { settings->files.push_back(name); }});
   c.options.push_back({"--repetitions", "N", "Samples of each case (default: 9)",
                        [settings](const std::string& text) {
-                         settings->measuring.repetitions =
+                         settings->measuring.sampling.repetitions =
                              static_cast<int>(parse_integer(text, "--repetitions", 1, 10'000));
                        }});
   c.options.push_back({"--tuned", "FILE", "Apply the winners of 'rafter tune'",
@@ -96,6 +106,7 @@ command run_command() {
   add_machine_options(c, settings->measuring);
   c.options.push_back({"--predict", "", "Run nothing, and give the times expected on --machine",
                        [settings](const std::string&) { settings->predict = true; }});
+  add_google_benchmark_flags(c, *settings);
   return c;
 }
 

@@ -6,20 +6,27 @@ namespace rafter {
 
 std::string label_meaning(const std::string& label) {
   static const std::map<std::string, std::string> meanings{
-      {"in_cache", "touches less than twice the last-level caches, so it does not measure memory"},
-      {"cache_unknown", "the size of its arrays or of the cache is unknown, so it may be in cache"},
-      {"above_roof", "faster than the main-memory roof by over 5%"},
-      {"noisy", "its times spread by over 10%"},
+      {"in_cache",
+       "the data is under twice the size of the last-level cache, so this is not memory bandwidth"},
+      {"cache_unknown",
+       "the size of the arrays or of the cache is unknown, so the data may have been in cache"},
+      {"above_roof", "a case ran over 5% faster than the measured roof"},
+      {"noisy", "some times vary by over 10%"},
+      {"busy", "other work competed for the cores or the memory"},
+      {"timed_apart",
+       "some variants did not fit in memory together, so drift may distort their factors"},
       {"unbound_threads", "threads may move between cores; unset OMP_PROC_BIND and OMP_PLACES"},
-      {"oversubscribed", "more threads than CPUs"},
-      {"predicted", "a model's figure; nothing ran"},
-      {"brief", "so short that launching it, which the models leave out, would dominate"},
-      {"failed", "its result was wrong, or it could not run, so it has no figure"},
-      {"partial", "from a run that was interrupted"},
-      {"shared_cores", "ranks run on the same cores or GPU"},
-      {"debug_build", "built without optimisation, or with checks"}};
+      {"oversubscribed", "there are more threads than CPUs"},
+      {"predicted", "this is a model's figure, and nothing ran"},
+      {"estimated_roofs", "some of the machine's roofs are estimates"},
+      {"brief",
+       "the kernel is so short that its launch, which the models leave out, would dominate"},
+      {"failed", "the result was wrong or the case could not run, so it has no figure"},
+      {"partial", "the run was interrupted"},
+      {"shared_cores", "several ranks run on the same cores or GPU"},
+      {"debug_build", "the program was built without optimisation, or with checks"}};
   const auto found = meanings.find(label);
-  return found == meanings.end() ? "a label of a later rafter" : found->second;
+  return found == meanings.end() ? "this label is from a later version of rafter" : found->second;
 }
 
 }  // namespace rafter

@@ -1,5 +1,7 @@
 #include "rafter/benchmarks/core/result.hpp"
 
+#include <cmath>
+
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
 
@@ -39,6 +41,10 @@ std::vector<double> case_result::times() const {
   seconds.reserve(repetitions.size());
   for (const auto& r : repetitions) seconds.push_back(r.seconds);
   return seconds;
+}
+
+double case_result::time_error() const {
+  return std::hypot(median_error(times()), group_drift / 2);
 }
 
 repetition case_result::median() const { return typical(*this, rafter::median); }

@@ -45,12 +45,16 @@ struct case_result {
   tuning_values tuning;
   std::string tuned_from;  ///< The file whose winner `tuning` is, if any.
   int64_t batch = 0;       ///< Calls timed together in each repetition.
+  /// If it took turns in a later group: how far the common member's time was from its first.
+  double group_drift = 0;
   std::vector<std::string> labels;
   std::optional<std::string> error;
   std::vector<repetition> repetitions;  ///< Empty if the case failed.
 
   std::string axis_text(std::string_view axis_name) const { return text_on(axes, axis_name); }
   std::vector<double> times() const;
+  /// The relative standard error of the median time, beside another case of its problem.
+  double time_error() const;
   /// The median time, with rates that agree with it and the median of every other counter.
   repetition median() const;
   /// Likewise for the mean.
@@ -64,7 +68,8 @@ struct run_result {
   build_info build;
   std::vector<platform> platforms;
   std::vector<case_result> cases;
-  bool partial = false;    ///< The run was interrupted.
+  std::map<std::string, std::string> context;  ///< What the user added.
+  bool partial = false;                        ///< The run was interrupted.
   bool predicted = false;  ///< Nothing ran: each case has one repetition, from a model.
 };
 

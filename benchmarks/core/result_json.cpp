@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "rafter/benchmarks/core/combined_ranks.hpp"
+#include "rafter/benchmarks/core/ranking.hpp"
 #include "rafter/benchmarks/support/json.hpp"
 
 namespace rafter {
@@ -73,6 +74,7 @@ void write_context(json_writer& json, const run_result& run) {
   json.member("flags", run.build.flags);
   json.member("versions", run.build.libraries);
   json.member("partial", run.partial);
+  for (const auto& [key, value] : run.context) json.member(key, value);
   if (run.predicted) json.member("predicted", true);
   std::vector<std::pair<const platform*, size_t>> entries;
   for (const auto& p : run.platforms) {
@@ -81,6 +83,21 @@ void write_context(json_writer& json, const run_result& run) {
   }
   json.key("platforms").array(entries, [&](const auto& entry) {
     json.object([&] { write_platform(json, *entry.first, entry.second); });
+  });
+}
+
+void write_ranking(json_writer& json, const run_result& run, const ranking& r) {
+  json.object([&] {
+    json.member("problem", r.problem);
+    json.member("backend", run.platforms[r.fastest().platform].backend);
+    json.key("variants").array(r.cases, [&](const case_result* c) {
+      json.object([&] {
+        const auto [cost, uncertainty] = cost_over(*c, r.fastest());
+        json.member("name", c->name);
+        json.member("cost", cost);
+        json.member("uncertainty", c == &r.fastest() ? 0 : cost * uncertainty);
+      });
+    });
   });
 }
 
@@ -158,6 +175,7 @@ class row_writer {
     json_.member("footprint_bytes", case_.footprint_bytes);
     json_.member("tuning", case_.tuning);
     if (!case_.tuned_from.empty()) json_.member("tuned_from", case_.tuned_from);
+    if (case_.group_drift > 0) json_.member("group_drift", case_.group_drift);
     if (!case_.labels.empty())
       json_.member("label", fmt::format("{}", fmt::join(case_.labels, " ")));
   }
@@ -190,6 +208,8 @@ std::string to_json(const run_result& run) {
     // Other readers of Google Benchmark's files would take a predicted row for a measured one.
     json.key(run.predicted ? "predictions" : "benchmarks")
         .array(run.cases, [&](const case_result& c) { row_writer(json, run, c).write(); });
+    json.key("summary").array(rank_variants(run),
+                              [&](const ranking& r) { write_ranking(json, run, r); });
   });
   return json.str();
 }

@@ -66,6 +66,7 @@ case_result parse_case(const json_node& row, size_t platform) {
       c.axes.push_back({name, value.integer()});
   }
   c.tuned_from = row.text_at("tuned_from");
+  if (const auto drift = row.find("group_drift")) c.group_drift = drift->number(0, largest_figure);
   c.storage = row.text_at("storage");
   c.steps = small_count(row.at("steps"));
   c.footprint_bytes = row.at("footprint_bytes").integer(0);

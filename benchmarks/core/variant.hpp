@@ -45,6 +45,9 @@ struct variant {
   /// The layout's problem::run for a shape and a number of stored fields.
   std::function<int64_t(const problem&)> run_length;
   std::function<std::unique_ptr<instance>(const problem&, const machine&)> make;
+  /// If set, makes an instance on the data of another of this kernel, layout, order and shape.
+  std::function<std::unique_ptr<instance>(const problem&, const machine&, const instance&)>
+      make_beside;
 };
 
 }  // namespace rafter

@@ -47,11 +47,17 @@ class kokkos_instance final : public instance {
 
  public:
   kokkos_instance(const std::string& label, const recipe<Space>& how, const problem& task,
-                  const machine& device)
+                  const machine& device, const kokkos_instance* owner)
       : how_(how), kernel_(task.kernel), sum_(label + " sum"), staging_(kernel_.fields()) {
     args_ = {.label = label, .task = task, .device = device, .points = task.points()};
     args_.map = how.map(task);
     args_.sum = sum_.data();
+    if (owner != nullptr) {
+      args_.allocation = owner->args_.allocation;
+      buffers_ = owner->buffers_;
+      arrays_ = owner->arrays_;
+      return;
+    }
     const auto& map = args_.map;
     for (int i = 0; i < map.allocations; ++i) {
       char* data = allocate(map.span);
@@ -192,9 +198,13 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.outline.left = how.left;
   v.outline.traversal = how.traversal;
   v.run_length = [map = how.map](const problem& task) { return map(task).run; };
-  v.make = [how, label = v.family + "/" + std::string(how.kernel.name)](const problem& task,
-                                                                        const machine& device) {
-    return std::make_unique<kokkos_instance<Space>>(label, how, task, device);
+  const auto label = v.family + "/" + std::string(how.kernel.name);
+  v.make = [how, label](const problem& task, const machine& device) {
+    return std::make_unique<kokkos_instance<Space>>(label, how, task, device, nullptr);
+  };
+  v.make_beside = [how, label](const problem& task, const machine& device, const instance& owner) {
+    return std::make_unique<kokkos_instance<Space>>(
+        label, how, task, device, dynamic_cast<const kokkos_instance<Space>*>(&owner));
   };
 }
 

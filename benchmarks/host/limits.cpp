@@ -63,4 +63,12 @@ process_limits read_limits(const fs::path& root) {
   return limits;
 }
 
+double seconds_kept_waiting() {
+  double nanoseconds = 0;
+  std::error_code absent;
+  for (const auto& thread : fs::directory_iterator("/proc/self/task", absent))
+    nanoseconds += number_in(thread.path() / "schedstat", 1).value_or(0);
+  return nanoseconds / 1e9;
+}
+
 }  // namespace rafter

@@ -17,4 +17,8 @@ struct process_limits {
 /// Reads Linux's files below `root`: free memory, and control groups of versions 1 and 2.
 process_limits read_limits(const std::filesystem::path& root = "/");
 
+/// How long this process's threads have been ready to run while others had their cores; 0 where the
+/// system does not say.
+double seconds_kept_waiting();
+
 }  // namespace rafter

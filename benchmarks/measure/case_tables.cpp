@@ -116,14 +116,14 @@ std::vector<column> figure_columns(const case_group& cases, const platform& on) 
     columns.push_back(figure_column(
         "touched", [](const auto& v) { return gigabytes(v.at("touched_bytes_per_second")); }));
   }
-  columns.push_back(figure_column("moved", [](const auto& v) {
+  columns.push_back(figure_column("traffic", [](const auto& v) {
     return fmt::format("{:.2f}x", v.at("moved_bytes") / v.at("useful_bytes"));
   }));
   columns.push_back(
-      figure_column("roof", [](const auto& v) { return percent(v.at("roofline_efficiency")); }));
+      figure_column("of roof", [](const auto& v) { return percent(v.at("roofline_efficiency")); }));
   if (on.facts.peak_bytes_per_second) {
     columns.push_back(
-        figure_column("peak", [](const auto& v) { return percent(v.at("peak_efficiency")); }));
+        figure_column("of peak", [](const auto& v) { return percent(v.at("peak_efficiency")); }));
   }
   if (predicted) return columns;
   columns.push_back({"spread", text_table::right,

@@ -13,7 +13,9 @@
 
 #include "rafter/benchmarks/support/error.hpp"
 
+#include "rafter/benchmarks/host/limits.hpp"
 #include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/statistics.hpp"
 #include "rafter/model/tuning.hpp"
 
 namespace rafter {
@@ -34,10 +36,27 @@ void apply_peak(const measure_options& options, std::vector<platform>& platforms
   }
 }
 
+/// `waiting` is the share of the time for which the system gave our threads' cores to others. A
+/// virtual machine's neighbours show only in the roof.
+bool was_disturbed(const std::map<size_t, case_result>& results, const platform& on,
+                   double waiting) {
+  std::vector<double> roofs;
+  for (const auto& entry : results) {
+    for (const auto& r : entry.second.repetitions)
+      roofs.push_back(r.values.at("roof_bytes_per_second"));
+  }
+  const bool own_fault = std::count(on.labels.begin(), on.labels.end(), "oversubscribed") > 0;
+  if (roofs.empty() || own_fault) return false;
+  return (!on.facts.gpu && waiting > 0.1) ||
+         (roofs.size() >= 9 && quantile(roofs, 0.9) > 1.4 * quantile(roofs, 0.1));
+}
+
 /// A rank with other cases would wait for ever at a barrier that the others never reach.
 void require_same_work(const std::vector<benchmark_case>& cases, const measure_options& options,
                        const ranks& world) {
-  auto text = fmt::format("{} {}", options.repetitions, fmt::join(options.backends, " "));
+  auto text =
+      fmt::format("{} {} {} {}", options.sampling.repetitions, options.sampling.batch_seconds,
+                  options.sampling.launches.value_or(0), fmt::join(options.backends, " "));
   for (const auto& c : cases) text += c.name;
   world.require_same(text);
 }
@@ -75,15 +94,28 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
     auto [figures, memory] = measure_roofs(*all.backends[p]);
     on.measured = figures;
     on = gather_platform(world, on);
-    const bench here{world, *all.backends[p], on, memory, options.repetitions};
-    for (size_t i = 0; i < cases.size() && !interrupted(world); ++i) {
-      if (cases[i].source->backend != on.backend) continue;
-      options.progress(run.cases.size(), cases[i].name);
-      if (auto result = here.measure(cases[i], tasks[i])) {
-        result->platform = p;
-        if (winners[i]) result->tuned_from = options.tuned_from;
-        run.cases.push_back(std::move(*result));
-      }
+    std::vector<planned_case> own;
+    for (size_t i = 0; i < cases.size(); ++i) {
+      if (cases[i].source->backend == on.backend) own.push_back({&cases[i], tasks[i], i});
+    }
+    bench here(world, *all.backends[p], on, memory, options.sampling);
+    const stopwatch clock;
+    const double waited = seconds_kept_waiting();
+    std::map<size_t, case_result> results;
+    for (const auto& group : group_for_turns(own, memory_budget(all.backends[p]->facts()))) {
+      results.merge(here.measure(group, [&](const std::string& name) {
+        options.progress(run.cases.size() + results.size(), name);
+      }));
+    }
+    const double waiting =
+        (seconds_kept_waiting() - waited) / clock.seconds() / all.platforms[p].facts.units;
+    const bool busy = was_disturbed(results, on, world.largest(waiting));
+    if (busy) on.labels.emplace_back("busy");
+    for (auto& [place, result] : results) {
+      result.platform = p;
+      if (winners[place]) result.tuned_from = options.tuned_from;
+      if (busy && !result.error) result.labels.emplace_back("busy");
+      run.cases.push_back(std::move(result));
     }
   }
   run.partial = run.cases.size() < cases.size() || run.platforms.back().measured.bandwidth.empty();

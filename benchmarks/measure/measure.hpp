@@ -9,6 +9,7 @@
 #include "rafter/benchmarks/core/benchmark_case.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
 #include "rafter/benchmarks/measure/ranks.hpp"
+#include "rafter/benchmarks/measure/sampling.hpp"
 #include "rafter/model/machine_sheet.hpp"
 
 namespace rafter {
@@ -18,7 +19,7 @@ struct measure_options {
   std::vector<std::string> backends;            ///< In the order in which they run.
   std::optional<double> peak_bytes_per_second;  ///< Of the first back end.
   std::optional<machine_sheet> sheet;  ///< Else its peak, of the first back end of its kind.
-  int repetitions = 9;
+  sampling_plan sampling;
   /// Applies a stored tuning to a planned case, and returns whether there was one.
   std::function<bool(const benchmark_case&, const platform&, problem&)> retune;
   std::string tuned_from;  ///< The file of those tunings.

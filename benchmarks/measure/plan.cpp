@@ -32,17 +32,16 @@ std::vector<int64_t> blocked_shape(int rank, int64_t points, const overlap& bloc
   return shape;
 }
 
-/// What a case may allocate beside the roof's probe and the program itself.
-int64_t memory_budget(const machine& m) {
-  return m.memory_bytes - m.memory_bytes / 20 - std::min(64 * MiB, m.memory_bytes / 8) -
-         default_footprint(m);
-}
-
 }  // namespace
 
 int64_t default_footprint(const machine& m) {
   return std::min(std::max(8 * m.last_level_bytes(), (m.gpu ? GiB : 256 * MiB) / m.sharers),
                   m.memory_bytes / 3);
+}
+
+int64_t memory_budget(const machine& m) {
+  return m.memory_bytes - m.memory_bytes / 20 - std::min(64 * MiB, m.memory_bytes / 8) -
+         default_footprint(m);
 }
 
 std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points) {

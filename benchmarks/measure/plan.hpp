@@ -10,6 +10,9 @@ namespace rafter {
 /// The bytes that a case touches by default, and the main-memory roof's probe too.
 int64_t default_footprint(const machine& m);
 
+/// What cases may allocate beside that probe and the program itself.
+int64_t memory_budget(const machine& m);
+
 /// A shape of the case's rank with at least `points` points.
 std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points);
 

@@ -2,28 +2,33 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/measure/case_tables.hpp"
-#include "rafter/benchmarks/measure/lessons.hpp"
 #include "rafter/benchmarks/measure/platform_text.hpp"
 #include "rafter/benchmarks/measure/ranks_view.hpp"
+#include "rafter/benchmarks/measure/run_summary.hpp"
 #include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
 
 std::string legend(const case_group& cases, bool predicted) {
-  auto text =
-      wrapped(predicted ? "The roofline takes the moved bytes at the roof of memory, or of a cache "
-                          "that holds them, so it is a lower "
-                          "bound. On a GPU, Hong-Kim adds indexing and coalescing. GB/s counts the "
-                          "bytes that the kernel needs, over the longer time."
-                        : "GB/s counts the bytes that the kernel needs; moved is the modelled "
-                          "memory traffic over those. roof is the share of the limit measured "
-                          "beside the case; spread is the times' interquartile range.",
-              0);
+  std::string text =
+      predicted
+          ? "GB/s counts the bytes that the kernel must read and write, over the longer of the two "
+            "times.\n"
+            "roofline is the least possible time: the modelled traffic at the bandwidth of memory "
+            "or a cache.\n"
+            "On a GPU, the Hong-Kim model adds the cost of indexing and of uncoalesced accesses.\n"
+          : "GB/s counts the bytes that the kernel must read and write, as STREAM does.\n"
+            "traffic is the modelled memory traffic, as a multiple of those bytes.\n"
+            "of roof compares with the fastest streaming kernel, timed just before; or with the "
+            "flop rate.\n"
+            "spread is the interquartile range of the times, over their median.\n";
   std::set<std::string> labels;
   for (const auto* c : cases) labels.insert(c->labels.begin(), c->labels.end());
   for (const auto& label : labels)
@@ -31,36 +36,67 @@ std::string legend(const case_group& cases, bool predicted) {
   return text;
 }
 
+bool was_busy(const platform& p) {
+  return std::count(p.labels.begin(), p.labels.end(), "busy") > 0;
+}
+
+constexpr auto busy_warning =
+    "Warning: the machine was busy, so these figures understate it and may not repeat. Stop other "
+    "work, or ask for a whole node, and run again.";
+
+std::string roof_range(const case_group& cases) {
+  std::set<double> roofs;
+  for (const auto* c : cases) {
+    for (const auto& r : c->repetitions) roofs.insert(r.values.at("roof_bytes_per_second"));
+  }
+  return roofs.empty()
+             ? ""
+             : fmt::format("During the run, the memory roof moved between {} and {} GB/s.\n",
+                           gigabytes(*roofs.begin()), gigabytes(*roofs.rbegin()));
+}
+
+std::string platform_tables(const run_result& run, size_t p) {
+  case_group cases;
+  for (const auto& c : run.cases) {
+    if (c.platform == p) cases.push_back(&c);
+  }
+  auto text = platform_summary(run.platforms[p]) + (run.predicted ? "" : roof_range(cases));
+  if (cases.empty()) return text;
+  for (const auto& family : group_by(cases, [](const auto& c) { return c.family; }))
+    text += family_tables(family, run.platforms[p]);
+  text += ranks_text(cases, run.platforms[p]) + "\n" + legend(cases, run.predicted);
+  for (const auto* c : cases) {
+    if (!c->tuned_from.empty())
+      text += wrapped(fmt::format("{} ran with {}, from '{}'.", c->name,
+                                  configuration_text(c->tuning), c->tuned_from));
+  }
+  for (const auto* c : cases) {
+    if (c->error) text += "\n" + wrapped(fmt::format("FAILED {}: {}", c->name, *c->error));
+  }
+  return text;
+}
+
+std::string summary_of(const run_result& run, size_t p) {
+  auto problems = rank_variants(run);
+  std::erase_if(problems, [&](const ranking& r) { return r.fastest().platform != p; });
+  const auto text = variants_summary(problems) + layout_advice(problems);
+  if (text.empty()) return "";
+  return (run.platforms.size() > 1 ? "\nSummary for " + run.platforms[p].backend + "\n"
+                                   : "\nSummary\n") +
+         (was_busy(run.platforms[p]) ? wrapped(std::string("  ") + busy_warning, 4) : "") + text;
+}
+
 }  // namespace
 
 std::string run_text(const run_result& run) {
   std::string text =
       run.predicted ? "PREDICTED from published figures. Nothing was measured.\n" : "";
-  for (size_t p = 0; p < run.platforms.size(); ++p) {
-    case_group cases;
-    for (const auto& c : run.cases) {
-      if (c.platform == p) cases.push_back(&c);
-    }
-    text += (p == 0 ? "" : "\n") + platform_summary(run.platforms[p]);
-    if (cases.empty()) continue;
-
-    for (const auto& family : group_by(cases, [](const auto& c) { return c.family; })) {
-      text += family_tables(family, run.platforms[p]);
-    }
-    text += ranks_text(cases, run.platforms[p]);
-    text += "\n" + legend(cases, run.predicted);
-    if (const auto learned = lessons(cases); !learned.empty() && !run.predicted)
-      text += "\nLessons (costs leave out what a drifting roof explains)\n" + learned;
-    for (const auto* c : cases) {
-      if (!c->tuned_from.empty())
-        text += wrapped(fmt::format("Tuned by '{}': {} with {}", c->tuned_from, c->name,
-                                    configuration_text(c->tuning)));
-    }
-    for (const auto* c : cases) {
-      if (c->error) text += "\n" + wrapped(fmt::format("FAILED {}: {}", c->name, *c->error));
-    }
-  }
+  if (std::any_of(run.platforms.begin(), run.platforms.end(), was_busy))
+    text += wrapped(busy_warning) + '\n';
+  for (size_t p = 0; p < run.platforms.size(); ++p)
+    text += (p == 0 ? "" : "\n") + platform_tables(run, p);
   if (run.partial) text += "\nThe run was interrupted, so these results are partial.\n";
+  for (size_t p = 0; p < run.platforms.size() && !run.predicted; ++p) text += summary_of(run, p);
   return text;
 }
 

@@ -6,7 +6,7 @@
 
 namespace rafter {
 
-/// For each platform, its cases in tables by family, and then the lessons.
+/// For each platform, its cases in tables by family, and then the summary.
 std::string run_text(const run_result& run);
 
 }  // namespace rafter

@@ -15,8 +15,7 @@ timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
   return {device.slowest(seconds), seconds, calls};
 }
 
-int64_t choose_batch(const backend& device, runnable& kernel) {
-  constexpr double batch_seconds = 0.01;
+int64_t choose_batch(const backend& device, runnable& kernel, double batch_seconds) {
   for (int64_t launches = 1;; launches *= 8) {
     const timing taken = time_batch(device, kernel, launches);
     // Ranks must agree on this to the last bit, even if their launches make unequal calls.

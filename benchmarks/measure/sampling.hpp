@@ -5,6 +5,12 @@
 
 namespace rafter {
 
+struct sampling_plan {
+  int repetitions = 9;
+  double batch_seconds = 0.01;
+  std::optional<int64_t> launches;  ///< In a batch, in place of a time.
+};
+
 struct timing {
   double seconds;  ///< Of one call, on the slowest rank.
   double own_seconds;
@@ -15,6 +21,6 @@ struct timing {
 timing time_batch(const backend& device, runnable& kernel, int64_t launches);
 
 /// Launches in a batch that lasts long enough to hide the clock and the fence. Warms the kernel.
-int64_t choose_batch(const backend& device, runnable& kernel);
+int64_t choose_batch(const backend& device, runnable& kernel, double batch_seconds = 0.01);
 
 }  // namespace rafter

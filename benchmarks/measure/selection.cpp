@@ -202,6 +202,11 @@ selected_cases select(const catalogue& from, const selection& chosen) {
   }
   auto result = picker.finish();
   if (!chosen.filter.empty()) keep_matching(result.cases, chosen.filter);
+  if (!chosen.excluded.empty()) {
+    const pattern unwanted(chosen.excluded, "--benchmark_filter");
+    std::erase_if(result.cases, [&](const auto& c) { return unwanted.found_in(c.name); });
+    if (result.cases.empty()) throw input_error("--benchmark_filter drops every selected case");
+  }
   return result;
 }
 

@@ -14,6 +14,7 @@ struct selection {
   axis_options axes;
   std::vector<std::string> settings;  ///< PARAMETER=VALUE[,VALUE...]
   std::string filter;
+  std::string excluded;  ///< Cases that match this are dropped.
 };
 
 struct selected_cases {

@@ -75,9 +75,7 @@ run_entry summarise(gathered_rows& rows) {
   if (rows.times.empty() && e.failure.empty()) e.failure = "it has no finite time";
   if (!e.failure.empty()) return e;
   e.seconds = median(rows.times);
-  // The median of n normal values scatters by 0.93 of their interquartile range over sqrt(n).
-  if (e.seconds > 0 && rows.times.size() > 1)
-    e.error = 0.93 * spread(rows.times) / std::sqrt(rows.times.size());
+  if (e.seconds > 0) e.error = median_error(rows.times);
   if (!rows.roofs.empty()) e.roof = median(rows.roofs);
   return e;
 }

@@ -18,8 +18,7 @@ struct choice {
 
 bool no_slower(const study_entry* e, const study_entry* than) {
   if (than == nullptr || e == nullptr) return than == nullptr;
-  const double drift = e->roof > 0 && than->roof > 0 ? than->roof / e->roof : 1;
-  return within_noise(than->rate / e->rate, drift, e->noise, than->noise);
+  return than->rate / e->rate < 1 + ratio_uncertainty(e->noise, than->noise);
 }
 
 std::vector<choice> choices_of(const problem_findings& problem, bool by_layout) {

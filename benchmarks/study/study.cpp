@@ -34,8 +34,7 @@ study_entry entry_of(const case_result& c, size_t platform, bool partial) {
   if (c.error) return e;
   const auto values = c.median().values;
   e.rate = values.at("items_per_second");
-  e.noise = spread(c.times());
-  e.roof = values.at("roof_bytes_per_second");
+  e.noise = c.time_error();
   e.bytes_per_second = values.at("bytes_per_second");
   e.of_roof = values.at("roofline_efficiency");
   if (const auto size = c.axis_text("size"); !size.empty()) e.field_bytes = parse_size(size);

@@ -35,8 +35,7 @@ struct study_entry {
   std::string variant;
   std::string layout;  ///< Empty where there is no such choice.
   double rate = 0;     ///< Higher is better; 0 if it failed or did not run.
-  double noise = 0;    ///< The spread of its samples.
-  double roof = 0;     ///< The bandwidth measured beside it, if any.
+  double noise = 0;    ///< The relative standard error of that.
   int64_t field_bytes = 0;
   int imported_arrays = 0;  ///< Those that another tool's kernel touches.
   std::optional<double> bytes_per_second, of_roof, of_peak, of_best;

@@ -86,6 +86,13 @@ std::string joined(const std::vector<std::string>& parts, const std::string& sep
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::string listed(std::vector<std::string> parts) {
+  if (parts.size() < 2) return joined(parts);
+  const auto last = parts.back();
+  parts.pop_back();
+  return joined(parts) + " and " + last;
+}
+
 std::string counted(size_t count, const std::string& thing) {
   return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }

@@ -22,6 +22,9 @@ std::string shortened(const std::string& text, size_t characters);
 std::string wrapped(const std::string& text, size_t hang = 2);
 
 std::string joined(const std::vector<std::string>& parts, const std::string& separator = ", ");
+/// "a, b and c"
+std::string listed(std::vector<std::string> parts);
+
 /// "1 thread" or "2 threads"
 std::string counted(size_t count, const std::string& thing);
 /// Columns as wide as their content.

@@ -52,18 +52,38 @@ std::string squeezed(const run_result& run) {
 const selection three_layouts{{"fields/add3"},
                               {{"layout", "field_last,field_first,separate"}, {"index", "tuned"}}};
 
-TEST(Report, ShowsTheFiguresAndTheLesson) {
+TEST(Report, ShowsTheFiguresAndTheSummary) {
   const auto text = squeezed(invented_run(three_layouts, {0.0125, 0.025, 0.0126}));
   EXPECT_THAT(text, HasSubstr("field_first AoS 25.0 ms 40.0 1.25x 40% 0%"));
-  EXPECT_THAT(text, HasSubstr("fastest is field_last (SoA), at 80.0 GB/s and 80% of the roof"));
-  EXPECT_THAT(text, HasSubstr("Level with it: separate (SoA)."));
-  EXPECT_THAT(text, HasSubstr("field_first (AoS) takes 2.0 times as long"));
+  EXPECT_THAT(text, HasSubstr("field_last (SoA) is fastest: 80.0 GB/s, or 80% of the roof"));
+  EXPECT_THAT(text, HasSubstr("separate (SoA) is within noise of it."));
+  EXPECT_THAT(text, HasSubstr("field_first (AoS) is 2.00x slower"));
+  EXPECT_THAT(text, HasSubstr("Layout to use: field_last (SoA)"));
 }
 
-TEST(Report, DoesNotBlameALayoutForDrift) {
-  const auto text = squeezed(invented_run(three_layouts, {0.01, 0.03, 0.02}, {100e9, 50e9, 50e9}));
-  EXPECT_THAT(text, HasSubstr("Level with it: separate (SoA)."));
-  EXPECT_THAT(text, HasSubstr("field_first (AoS) takes 1.50 times as long"));
+TEST(Report, AFactorIsThePlainRatioOfTheTimesWhateverTheRoofDid) {
+  const auto run = invented_run(three_layouts, {0.047, 0.151, 0.093}, {100e9, 50e9, 60e9});
+  EXPECT_THAT(squeezed(run), HasSubstr("field_first (AoS) is 3.21x slower"));
+  EXPECT_THAT(squeezed(run), HasSubstr("separate (SoA) is 1.98x slower"));
+  EXPECT_THAT(squeezed(run), HasSubstr("moved between 50.0 and 100 GB/s"));
+  const auto json = parse_json(to_json(run));
+  const auto& summary = json["summary"][0];
+  EXPECT_STREQ(summary["problem"].GetString(), "fields/add3, 3 fields, f32");
+  EXPECT_EQ(summary["variants"][2]["name"].GetString(), run.cases[1].name);
+  EXPECT_NEAR(summary["variants"][2]["cost"].GetDouble(), 151.0 / 47, 1e-9);
+}
+
+TEST(Report, WarnsIfAPlainLoopPrefersAnotherLayoutAndOfABusyMachineFirst) {
+  // Linear and tuned on field_last, then on field_first.
+  auto run = invented_run(
+      {{"fields/add3"}, {{"layout", "field_last,field_first"}, {"index", "linear,tuned"}}},
+      {0.04, 0.01, 0.02, 0.015});
+  EXPECT_THAT(squeezed(run), HasSubstr("Layout to use: field_last (SoA)"));
+  EXPECT_THAT(
+      squeezed(run),
+      HasSubstr("differs: field_first (AoS) is fastest, and field_last (SoA) is 2.00x slower"));
+  run.platforms[0].labels = {"busy"};
+  EXPECT_THAT(run_text(run), ::testing::StartsWith("Warning: the machine was busy"));
 }
 
 TEST(Report, AFailedCaseHasNoFiguresAndIsNotRanked) {
@@ -71,7 +91,7 @@ TEST(Report, AFailedCaseHasNoFiguresAndIsNotRanked) {
   run.cases[0].error = "wrong";
   run.cases[0].repetitions.clear();
   EXPECT_THAT(squeezed(run), HasSubstr("field_last SoA FAILED"));
-  EXPECT_THAT(squeezed(run), HasSubstr("fastest is separate"));
+  EXPECT_THAT(squeezed(run), HasSubstr("separate (SoA) is fastest"));
 }
 
 TEST(Report, ASweepHasARowForEachConfiguration) {
