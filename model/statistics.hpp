@@ -17,8 +17,8 @@ double spread(const std::vector<double>& values);
 
 /// The relative standard error of the median.
 double median_error(const std::vector<double>& values);
-/// The fraction by which a ratio of two medians with these errors may differ in another run. That
-/// run also has its data elsewhere in memory, which no sample of this one shows.
+/// The fraction by which a ratio of two medians with these errors may be off. It includes 3% for
+/// where the data happens to lie in memory, which no sample shows.
 double ratio_uncertainty(double error_a, double error_b);
 
 /// The mean without the lowest and the highest fifth, which disturbed samples do not move.

@@ -92,7 +92,7 @@ void write_ranking(json_writer& json, const run_result& run, const ranking& r) {
     json.member("backend", run.platforms[r.fastest().platform].backend);
     json.key("variants").array(r.cases, [&](const case_result* c) {
       json.object([&] {
-        const auto [cost, uncertainty] = cost_over(*c, r.fastest());
+        const auto [cost, noise, uncertainty] = r.cost_over(*c, r.fastest());
         json.member("name", c->name);
         json.member("cost", cost);
         json.member("uncertainty", c == &r.fastest() ? 0 : cost * uncertainty);

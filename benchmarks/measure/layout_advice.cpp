@@ -33,8 +33,8 @@ class layout_contest {
       }
       if (best.size() < 2) continue;
       for (const auto& [name, c] : best) {
-        cases_[name][problems_] = c;
-        losses_[name] += std::log(cost_over(*c, *fastest).factor);
+        cases_[name][&r] = c;
+        losses_[name] += std::log(r.cost_over(*c, *fastest).factor);
       }
       ++problems_;
     }
@@ -62,24 +62,26 @@ class layout_contest {
     const auto winner = layouts().front();
     if (name == winner) return "fastest";
     double logs = 0;
+    double noise = 0;
     double uncertainty = 0;
     int shared = 0;
     for (const auto& [problem, c] : cases_.at(name)) {
       if (!cases_.at(winner).contains(problem)) continue;
-      const cost gap = cost_over(*c, *cases_.at(winner).at(problem));
+      const cost gap = problem->cost_over(*c, *cases_.at(winner).at(problem));
       logs += std::log(gap.factor);
       uncertainty += gap.uncertainty;
+      noise += gap.noise;
       ++shared;
     }
     if (shared == 0) return "";
-    const cost gap{std::exp(logs / shared), uncertainty / shared};
-    return gap.factor * (1 + gap.uncertainty) < 1 ? fmt::format("{:.2f}x faster", 1 / gap.factor)
-                                                  : cost_phrase(gap);
+    const cost gap{std::exp(logs / shared), noise / shared, uncertainty / shared};
+    return gap.factor * (1 + gap.noise) < 1 ? fmt::format("{:.2f}x faster", 1 / gap.factor)
+                                            : cost_phrase(gap);
   }
 
  private:
   size_t problems_ = 0;
-  std::map<std::string, std::map<size_t, const case_result*>> cases_;
+  std::map<std::string, std::map<const ranking*, const case_result*>> cases_;
   std::map<std::string, double> losses_;
 };
 
@@ -96,15 +98,12 @@ std::string layout_advice(const std::vector<ranking>& problems) {
     if (main.problems_of(name) == 0) layouts.push_back(name);
   }
 
-  text_table table({"layout"}, 1);
+  text_table table({"layout", "problems run"}, 1);
   if (tuned.problems() > 0) table.add_column("with the tuned loops", text_table::left);
   if (plain.problems() > 0) table.add_column("with plain Kokkos loops", text_table::left);
   for (const auto& name : layouts) {
-    std::vector cells{name, main.verdict(name), plain.verdict(name)};
-    const size_t ran = main.problems_of(name);
-    table.add_row(cells, ran > 0 && ran < main.problems()
-                             ? fmt::format("ran {} of {} problems", ran, main.problems())
-                             : "");
+    const size_t ran = std::max(main.problems_of(name), plain.problems_of(name));
+    table.add_row({name, std::to_string(ran), main.verdict(name), plain.verdict(name)});
   }
   auto text =
       fmt::format("\nLayout to use: {}{}\n", winner,

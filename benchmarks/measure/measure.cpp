@@ -48,7 +48,7 @@ bool was_disturbed(const std::map<size_t, case_result>& results, const platform&
   const bool own_fault = std::count(on.labels.begin(), on.labels.end(), "oversubscribed") > 0;
   if (roofs.empty() || own_fault) return false;
   return (!on.facts.gpu && waiting > 0.1) ||
-         (roofs.size() >= 9 && quantile(roofs, 0.9) > 1.4 * quantile(roofs, 0.1));
+         (roofs.size() >= 9 && quantile(roofs, 0.9) > 1.5 * quantile(roofs, 0.1));
 }
 
 /// A rank with other cases would wait for ever at a barrier that the others never reach.

@@ -59,9 +59,13 @@ std::string rivals_text(const ranking& r, const std::vector<std::string>& axes,
     std::erase_if(differing,
                   [&](const auto& a) { return value_on(rival, a) == value_on(r.fastest(), a); });
     const auto name = choice_of(rival, differing);
-    const cost gap = cost_over(rival, r.fastest());
-    gap.within_noise() ? ties.push_back(name)
-                       : void(text += sentence(name + " is " + cost_phrase(gap)));
+    const cost gap = r.cost_over(rival, r.fastest());
+    if (gap.within_noise()) {
+      ties.push_back(name);
+    } else {
+      text += sentence(name + " is " + cost_phrase(gap) +
+                       (rival.shape == r.fastest().shape ? "" : " for each point"));
+    }
   }
   if (ties.empty()) return text;
   return sentence(listed(ties) + (ties.size() > 1 ? " are" : " is") + " within noise of it") + text;
@@ -95,6 +99,8 @@ std::string problem_text(const ranking& r) {
   std::set<std::string> doubts;
   for (const auto* c : told) doubts.insert(c->labels.begin(), c->labels.end());
   doubts.erase("busy");
+  // The uncertainties say it already.
+  doubts.erase("noisy");
   for (const auto& label : doubts) text += sentence("Warning: " + label_meaning(label));
   return text;
 }
@@ -103,7 +109,8 @@ std::string problem_text(const ranking& r) {
 
 std::string cost_phrase(const cost& c) {
   if (c.within_noise()) return "within noise";
-  return fmt::format("{:.2f}x slower (\u00b1{:.2f})", c.factor, c.factor * c.uncertainty);
+  return fmt::format("{0:.{2}f}x slower (\u00b1{1:.{2}f})", c.factor, c.factor * c.uncertainty,
+                     c.factor < 10 ? 2 : 1);
 }
 
 std::string variants_summary(const std::vector<ranking>& problems) {
