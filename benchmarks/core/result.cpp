@@ -1,7 +1,5 @@
 #include "rafter/benchmarks/core/result.hpp"
 
-#include <cmath>
-
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
 
@@ -43,9 +41,7 @@ std::vector<double> case_result::times() const {
   return seconds;
 }
 
-double case_result::time_error() const {
-  return std::hypot(median_error(times()), group_drift / 2);
-}
+double case_result::time_error() const { return median_error(times()) + group_drift / 2; }
 
 repetition case_result::median() const { return typical(*this, rafter::median); }
 repetition case_result::mean() const { return typical(*this, rafter::mean); }
