@@ -62,7 +62,9 @@ class babel_reader {
     if (lower.ends_with("babelstream") && split(lower, " ").size() <= 2) end_run();
     if (lower.starts_with("version:")) version_ = " " + *after("version:");
     if (const auto name = after("implementation:")) implementation_ = " " + *name;
-    if (const auto type = after("precision:")) {
+    // A job script's "Timer precision: 1 us" is not BabelStream's.
+    if (const auto type = after("precision:");
+        type && (trim(lower).starts_with("precision:") || is_one_of(*type, "float|double"))) {
       const bool single = is_one_of(*type, "float|single|real32|float32|f32");
       if (!single && !is_one_of(*type, "double|real64|float64|f64"))
         fail(fmt::format("the precision '{}' is neither float nor double", *type));
@@ -108,6 +110,10 @@ class babel_reader {
                         file_.name, line_, cells[function_]));
       return;
     }
+    // A job script's "copy results to run1" is no row.
+    if (separator_ == ' ' && function_ == 0 && !says_none(cells[1]) &&
+        cells[1].find_first_of("0123456789*") == std::string::npos)
+      return;
     // A rate of twelve characters or more runs into the time after it, which has five decimals.
     if (const size_t time = cells[1].size() - 7; separator_ == ' ' && cells[1].size() >= 19 &&
                                                  cells.size() + 1 == header_.size() &&

@@ -25,7 +25,7 @@ constexpr double least_fact = 1e-3;
 constexpr double most_fact = 1e12;
 
 machine_facts facts_in_json(const input_file& file) {
-  auto json = json_node::parse(file, "a table of offers");
+  auto json = json_node::parse(file, "a table of machines and prices");
   if (json.is_object() && json.find("machines")) json = json.at("machines");
   std::vector<std::pair<std::string, json_node>> entries;
   if (json.is_array()) {
@@ -53,14 +53,18 @@ machine_facts facts_in_json(const input_file& file) {
 void read_column(const sheet& table, size_t c, size_t label, machine_facts& all) {
   const heading& title = table.header[c];
   const unit& usual = fact_units.at(title.key);
+  // Any other remark could be a unit that rafter does not know.
+  const bool understood = is_one_of(title.remark,
+                                    "|tdp|max|typical|list|net|gross|total|datasheet|theoretical|"
+                                    "hbm|ddr|l2|l3|gpus|cpus|cards|sockets");
   std::set<std::string> currencies;
   for (const auto& row : table.rows) {
     auto q = table.figure(row, c, title.in.scale <= usual.scale);
     if (!q) continue;
     if (q->in.base.empty()) q->in = usual;
     const bool money = title.key == "price" && (q->in.base.empty() || q->in.base.size() == 3);
-    if (!title.remark.empty() || (!money && q->in.base != usual.base))
-      table.fail(row, c, "has no unit that suits it; write one such as GB/s, EUR or W, or none");
+    if (!understood || (!money && q->in.base != usual.base))
+      table.fail(row, c, "has the wrong kind of unit; use one such as GB/s, EUR or W, or none");
     if (money && !q->in.base.empty() && currencies.insert(q->in.base).second &&
         currencies.size() > 1)
       table.fail(row, c, "is in another currency than a price above it; convert it");

@@ -108,7 +108,7 @@ class table_reader {
       table_.fail(row, column, "is not above 0; write X for a case that did not run");
     if (units_ && q->in.base.empty() && !says_none(row.cells[*units_])) {
       const auto found = read_unit(row.cells[*units_]);
-      if (!found) table_.fail(row, *units_, "is no unit that rafter knows, such as ms or GB/s");
+      if (!found) table_.fail(row, *units_, "is not a unit that rafter knows, such as ms or GB/s");
       q->in = *found;
     }
     if (q->in.base.empty()) q->in = variant.in.base.empty() ? platform.in : variant.in;
@@ -174,6 +174,14 @@ class table_reader {
         columns.push_back(c);
       }
     }
+    // Beside "Kokkos (A)", the B of "Kokkos (B)" is part of a name.
+    const auto lacks_unit = [&](size_t c) { return table_.header[c].in.base.empty(); };
+    if (std::any_of(columns.begin(), columns.end(), lacks_unit)) {
+      for (const size_t c : columns) {
+        if (table_.titles[c].ends_with("(B)") || table_.titles[c].ends_with("(W)"))
+          table_.header[c].in = {};
+      }
+    }
     for (const size_t c : columns) {
       const auto kind = values_named(table_.titles[c]);
       if (const auto q = read_quantity(table_.titles[c]); q && !platform && !variant)
@@ -232,10 +240,17 @@ class table_reader {
   void settle_units() {
     unit stated = unit_named(corner_);
     if (stated.base.empty()) stated = unit_named(table_.title);
+    const bool percentages = std::any_of(cells_.begin(), cells_.end(), [](const cell& c) {
+      return c.row->cells[c.column].ends_with('%');
+    });
     const cell* first = nullptr;
     for (auto& c : cells_) {
       if (!c.figure) continue;
       if (c.figure->in.base.empty()) c.figure->in = stated;
+      // Beside "50%", 60 is a percentage too, but 0.6 could be a fraction.
+      if (percentages && c.figure->in.base.empty() && c.figure->value > 1.5 &&
+          c.figure->value <= 100)
+        c.figure->in = {"%", 0.01};
       if (first == nullptr) first = &c;
       if (c.figure->in.base != first->figure->in.base) {
         table_.fail(*c.row, c.column,
@@ -244,10 +259,12 @@ class table_reader {
                                 first->row->cells[first->column], table_.titles[first->column]));
       }
       unit_ = c.figure->in;
-      figures_.push_back(c.figure->value *= unit_.scale);
+      // 70 * 0.01 would print as 0.7000000000000001.
+      c.figure->value = unit_.base == "%" ? c.figure->value / 100 : c.figure->value * unit_.scale;
+      figures_.push_back(c.figure->value);
     }
     if (figures_.empty())
-      file_.fail("it is no result of rafter or BabelStream, and no table with figures");
+      file_.fail("it is not a result of rafter or BabelStream, nor a table of numbers");
     std::sort(figures_.begin(), figures_.end());
   }
 
@@ -266,15 +283,16 @@ class table_reader {
             "in the header, or give --values");
       }
       values_ = efficiency;
-      warn(
-          "nothing says what its numbers are. They were read as shares of the peak; --values time "
+      study_.warnings.push_back(
+          file_.name +
+          " does not say what its numbers are. They were read as shares of the peak; --values time "
           "or rate changes that.");
     }
     if (values_ != efficiency || unit_.base == "%") return;
     if (figures_.back() > 200)
       file_.fail("its numbers are too large for efficiencies; give --values");
     if (figures_.back() <= 1.5 && unit_named(stem).base != "%") return;
-    share_ = 0.01;
+    whole_ = 100;
     if (assumed || unit_named(stem).base == "%" || figures_.front() > 1) return;
     const auto doubt = fmt::format("{:g} looks like a fraction and {:g} like a percentage",
                                    figures_.front(), figures_.back());
@@ -307,7 +325,7 @@ class table_reader {
       if (c.figure) e.rate = values_ == duration ? 1 / c.figure->value : c.figure->value;
       if (c.figure && values_ == efficiency)
         (is_long && lower_case(corner_).starts_with("app") ? e.of_best : e.of_peak) =
-            e.rate * share_;
+            e.rate / whole_;
       study_.entries.push_back(e);
       platforms.insert(e.platform);
       ++rows_of[lower_case(c.variant) + " in " + c.problem];
@@ -330,7 +348,7 @@ class table_reader {
   std::vector<cell> cells_;
   std::vector<double> figures_;  ///< In order.
   unit unit_;
-  double share_ = 1;  ///< The efficiency that a figure of 1 stands for.
+  double whole_ = 1;  ///< The figure that stands for an efficiency of 1.
 };
 
 }  // namespace
@@ -338,7 +356,7 @@ class table_reader {
 void add_table(study& into, const input_file& file, const std::string& problem,
                table_values values) {
   if (std::ssize(file.text) > 4 * MiB)
-    file.fail("it is no result of rafter or BabelStream, and a table may be at most 4 MiB");
+    file.fail("it is not a result of rafter or BabelStream, and a table may be at most 4 MiB");
   table_reader(into, file, problem, values).read();
 }
 

@@ -100,6 +100,8 @@ heading::heading(const std::string& title) : name(title) {
   if (open != npos && (title.ends_with(')') || title.ends_with(']'))) {
     remark = trim(title.substr(open + 1, title.size() - open - 2));
     key = key_of(title.substr(0, open));
+    // "SP (S)" names a class of problem, where "Time (S)" is in seconds.
+    if ((remark == "S" || remark == "H") && !key.ends_with("time")) return;
     if (const auto found = read_unit(split(remark, ", ")[0])) {
       name = trim(title.substr(0, open));
       in = *found;

@@ -161,12 +161,12 @@ std::optional<size_t> sheet::column(const std::vector<std::string>& keys) const 
 std::optional<quantity> sheet::figure(const row& r, size_t column, bool often_thousands) const {
   if (says_none(r.cells[column])) return std::nullopt;
   auto q = read_quantity(r.cells[column]);
-  if (!q) fail(r, column, "is no number; write one, or X if there is none");
+  if (!q) fail(r, column, "is not a number; write X for a missing value");
   const bool usual = q->doubtful == '.' && !semicolons_ && !often_thousands;
   if (q->doubtful != 0 && decimal_marks_.size() != 1 && !(usual && decimal_marks_.empty())) {
     fail(r, column,
          fmt::format("may mean {:g} or {:.0f}; write it with another number of decimals, or "
-                     "without the mark of thousands",
+                     "without a thousands separator",
                      q->value, q->value * 1000));
   }
   if (q->doubtful != 0 && !decimal_marks_.empty() && q->doubtful != decimal_marks_[0])

@@ -193,11 +193,39 @@ TEST_F(Study, UnitsDecideWhatATableHoldsAndHowItsColumnsCompare) {
   }
 }
 
+TEST_F(Study, ALetterInBracketsCanBePartOfAName) {
+  for (const std::string name : {"SP (B)", "SP (W)", "SP (S)"}) {
+    const auto json = report({folder.write("t.csv", "Rates\nDevice,SP (A)," + name + "\nA,2,1\n")});
+    EXPECT_EQ(score(json, name, "application"), 0.5) << name;
+  }
+}
+
+TEST_F(Study, APercentSignMayBeLeftOutOfSomeCells) {
+  const auto json = report({folder.write("t.csv", "Device,x,y\nA,35%,70\n")});
+  EXPECT_EQ(score(json, "x", "application"), 0.5);
+  EXPECT_DOUBLE_EQ(score(json, "y", "architectural"), 0.7);
+  EXPECT_THAT(complaint({"report", folder.write("t.csv", "Device,x,y\nA,35%,0.7\n")}),
+              HasSubstr("cannot be compared"));
+}
+
+TEST_F(Study, AJobScriptsLinesAndAColumnsRemarksAreNoObstacle) {
+  const auto log = folder.write("a.out",
+                                "Timer precision: 1 us\nFunction MBytes/sec Min (sec) Max "
+                                "Average\nTriad 1000.000 0.1 0.1 0.1\ncopy results to run1\n");
+  const auto json = report(
+      {log, "--machines", folder.write("m.csv", "label,Watts (TDP),Price (list)\na,400,9000\n")});
+  EXPECT_EQ(json["machines"][0]["watts"].GetDouble(), 400);
+  EXPECT_EQ(json["machines"][0]["price"].GetDouble(), 9000);
+  EXPECT_THAT(
+      complaint({"report", log, "--machines", folder.write("m.csv", "label,Price (lakh)\na,9\n")}),
+      HasSubstr("unit"));
+}
+
 TEST_F(Study, ATableThatCouldMeanTwoThingsIsRefused) {
   for (const auto& [text, cause] :
        {std::pair{"Device,x,y\nA,1.2,X\nB,X,400 ms\n", "'400 ms' under 'y' cannot be compared"},
         {"Device,x (s),y (GB/s)\nA,1,2\nB,1,2\n", "one kind"},
-        {"Device,x,y\nA,1.2,0.4*\nB,1,0.3*\n", "'0.4*' under 'y' is no number"},
+        {"Device,x,y\nA,1.2,0.4*\nB,1,0.3*\n", "'0.4*' under 'y' is not a number"},
         {"Device;x;y\nA;1.250;900\nB;700;800\n", "may mean 1.25 or 1250"},
         {",fom,name,language,arch\n0,1.5,s,x,A\n1,2,s,y,A\n", "platform and application"},
         {"# name,x,y\nA,1.5,2\nB,3,4\n", "add a header"},
