@@ -33,7 +33,7 @@ int compare_files(const invocation& call, const compare_settings& settings) {
 command compare_command() {
   const auto s = std::make_shared<compare_settings>();
   command c{"compare",
-            "Judge stored results of rafter or any Google Benchmark program",
+            "Find regressions in saved results of rafter or Google Benchmark",
             "  rafter compare base.json new.json\n"
             "  rafter compare history/ new.json --threshold 10% --out summary.md --out junit.xml",
             {{"runs", "", "BASE and NEW, each a JSON file or a folder of them",

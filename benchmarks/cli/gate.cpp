@@ -32,7 +32,7 @@ int gate_programs(const invocation& call, gate_settings& settings) {
   auto& options = settings.options;
   auto& words = options.chosen.words;
   if (words.size() < 2)
-    throw input_error("gate takes BASE_PROGRAM and NEW_PROGRAM, and then a selection");
+    throw input_error("gate takes BASE_PROGRAM and NEW_PROGRAM, and then the benchmarks to run");
   options.programs = {words[0], words[1]};
   for (const auto& out : settings.verdicts.files)
     refuse_to_replace({out.second.name()}, {words[0], words[1]});
@@ -49,21 +49,21 @@ int gate_programs(const invocation& call, gate_settings& settings) {
 command gate_command() {
   const auto s = std::make_shared<gate_settings>();
   command c{"gate",
-            "Measure two builds against each other, now",
+            "Find regressions by timing two builds of rafter in turns",
             "  rafter gate base/rafter new/rafter stream/triad stencil --impl tuned,blocked\n"
             "  rafter gate base/rafter new/rafter --budget 5min --out summary.md --out junit.xml",
             {},
             [s](const invocation& call) { return gate_programs(call, *s); }};
   add_selection_options(c, s->options.chosen);
-  c.options.front().help = "BASE_PROGRAM NEW_PROGRAM " + c.options.front().help;
+  c.options.front().help = "BASE_PROGRAM NEW_PROGRAM, then any number of FAMILY[/KERNEL]";
   add_verdict_options(c, s->verdicts);
   c.options.insert(
       c.options.end(),
-      {{"--budget", "TIME", "For all the cases together (default: up to 10s a case)",
+      {{"--budget", "TIME", "Time limit for all cases together (default: up to 10s per case)",
         [s](const std::string& text) {
           s->options.budget_seconds = parse_seconds(text, "--budget");
         }},
-       {"--timeout", "TIME", "For one answer, after which a program hangs (default: 60s)",
+       {"--timeout", "TIME", "Stop a program that is silent for this long (default: 60s)",
         [s](const std::string& text) {
           s->options.patience_seconds = parse_seconds(text, "--timeout");
         }}});

@@ -22,8 +22,8 @@ void add_context(const std::string& pairs, std::map<std::string, std::string>& c
     const size_t equals = pair.find('=');
     const auto key = pair.substr(0, equals);
     if (equals == std::string::npos || key.empty())
-      throw input_error("--benchmark_context takes KEY=VALUE pairs between commas, not '" + pair +
-                        "'");
+      throw input_error("--benchmark_context takes KEY=VALUE pairs separated by commas, not '" +
+                        pair + "'");
     if (own.find("\n  \"" + lower_case(key) + "\":") != std::string::npos)
       throw input_error("--benchmark_context cannot set '" + key +
                         "', which rafter records itself");
@@ -37,7 +37,7 @@ void add_google_benchmark_flags(command& to, run_settings& s) {
   auto& sampling = s.measuring.sampling;
   const std::vector<option> flags{
       {"--benchmark_filter", "REGEX",
-       "Keep the cases that match; or drop them, if it begins with -",
+       "Run the cases that match; with a leading -, those that do not",
        [&s](const std::string& regex) {
          if (regex.starts_with('-')) {
            s.chosen.excluded = regex.substr(1);
@@ -57,7 +57,7 @@ void add_google_benchmark_flags(command& to, run_settings& s) {
              static_cast<int>(parse_integer(text, "--benchmark_repetitions", 1, 10'000));
        }},
       {"--benchmark_min_time", "TIME",
-       "The length of a sample, such as 0.1s; or 20x for 20 launches",
+       "Minimum length of a sample, such as 0.1s, or 20x for 20 launches",
        [&sampling](const std::string& text) {
          if (text.ends_with('x')) {
            sampling.launches =
@@ -70,7 +70,7 @@ void add_google_benchmark_flags(command& to, run_settings& s) {
        }},
       {"--benchmark_format", "FORMAT", "console, json or csv, as that library prints them",
        [&s](const std::string& text) { s.printer = library_format(text, "--benchmark_format"); }},
-      {"--benchmark_out", "FILE", "Also save the results",
+      {"--benchmark_out", "FILE", "Also save the results, in --benchmark_out_format",
        [&s](const std::string& name) { s.library_file = name; }},
       {"--benchmark_out_format", "FORMAT", "json (the default), console or csv",
        [&s](const std::string& text) {
@@ -80,7 +80,7 @@ void add_google_benchmark_flags(command& to, run_settings& s) {
        [&s](const std::string& pairs) { add_context(pairs, s.context); }}};
   for (const auto& flag : flags)
     to.options.emplace_back(flag).group =
-        "Google Benchmark's flags, which need no 'run' before them";
+        "Google Benchmark's flags, which also work without the word 'run'";
 }
 
 }  // namespace rafter

@@ -19,7 +19,7 @@ std::string as_text(const catalogue& from, const std::vector<benchmark_case>& ca
   for (const auto& c : cases) text += c.name + '\n';
   text += "\nCases: " + std::to_string(cases.size()) + "\n";
   text += wrapped("Kernels: " + joined(kernel_words(from)));
-  text += "Axes, with what 'all' stands for:\n";
+  text += "Options that select cases, and the values that 'all' stands for:\n";
   for (const auto& definition : axis_definitions()) {
     const auto values = all_values(from, definition);
     auto name = "  --" + definition.name;
@@ -74,7 +74,7 @@ int list(const invocation& call, const list_settings& settings) {
 command list_command() {
   const auto settings = std::make_shared<list_settings>();
   command c{"list",
-            "Name the cases that run would run, and the axes with their values",
+            "List the benchmark cases, and the options that select them",
             "  rafter list\n  rafter list stencil --order all --filter blocked",
             {},
             [settings](const invocation& call) { return list(call, *settings); }};

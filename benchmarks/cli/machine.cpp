@@ -37,7 +37,7 @@ int show(const invocation& call, machine_settings& settings) {
 command machine_command() {
   const auto settings = std::make_shared<machine_settings>();
   command c{"machine",
-            "Show the topology, the back ends and their measured roofs",
+            "Show this machine's topology, and measure its bandwidths and flop rates",
             "  rafter machine\n  rafter machine --threads 1 --format json\n"
             "  rafter machine --list --machine h100",
             {},

@@ -44,7 +44,7 @@ int roofline(const invocation& call, model_settings& settings) {
   std::vector<roofline_machine> machines;
   for (const auto& file : settings.files) {
     auto found = roofline_machines(runs.emplace_back(read_result(file)));
-    if (found.empty()) throw input_error("'" + file + "': it holds no roofs");
+    if (found.empty()) throw input_error("'" + file + "': it holds no measured bandwidths");
     for (auto& m : found) {
       const auto same_name = [&](const auto& other) { return other.name == m.name; };
       if (std::any_of(machines.begin(), machines.end(), same_name)) m.name += ", " + file;
@@ -57,7 +57,7 @@ int roofline(const invocation& call, model_settings& settings) {
                         sheet.limits(),
                         {}});
   if (machines.size() > 7 && !settings.plots.empty())
-    throw input_error("a figure has colours for 7 machines");
+    throw input_error("a figure can show at most 7 machines");
   if (machines.empty()) throw input_error("give a result file of 'rafter run --out', or --machine");
   return present(call, settings, roofline_output(machines),
                  [&] { return roofline_chart(machines); });
@@ -105,58 +105,59 @@ std::vector<command> model_commands() {
   };
   std::vector<command> all{
       {"model roofline",
-       "Every roof of some machines, with the measured cases under them",
+       "Show the rooflines of machines, with their measured cases",
        "  rafter model roofline results.json --plot roofline.svg\n"
        "  rafter model roofline --machine a100-80gb,mi300x,grace --plot machines.pdf",
-       {{"results", "", "Files of 'rafter run --out'", take_file},
+       {{"results", "", "Result files written by 'rafter run --out'", take_file},
         {"--machine", "LIST", "Names from 'rafter machine --list', or JSON files", take_machines}},
        with(roofline)},
       {"model memory",
-       "The roofline of disaggregated memory",
+       "Show the roofline of disaggregated memory",
        "  rafter model memory --applications published --plot memory.svg\n"
        "  rafter model memory --local 2039 --remote 25 --bisection 100,50 --ratio 60",
-       {{"--local", "GBPS", "Local memory's bandwidth (default: 6552)",
+       {{"--local", "GBPS", "Bandwidth of local memory, in GB/s (default: 6552)",
          [&s](const std::string& text) { s.local = parse_bandwidth(text, "--local") / 1e9; }},
-        {"--remote", "GBPS", "Injection bandwidth (default: 100)",
+        {"--remote", "GBPS", "Network injection bandwidth, in GB/s (default: 100)",
          [&s](const std::string& text) { s.remote = parse_bandwidth(text, "--remote") / 1e9; }},
-        {"--bisection", "LIST", "Percentages of it (default: 100,50,28,9)",
+        {"--bisection", "LIST", "Bisection bandwidths, in % of injection (default: 100,50,28,9)",
          [&s](const std::string& list) {
            for (const auto& text : split(list, ","))
              s.percentages.push_back(parse_percent(text, "--bisection", 1e-3, 100));
          }},
-        {"--from", "FILE", "Take those three from 'rafter network --out'",
+        {"--from", "FILE", "Read these three bandwidths from a file of 'rafter network --out'",
          [&s](const std::string& file) { s.network = read_network(file); }},
-        {"--ratio", "R", "Local accesses for each remote one (default: 477)",
+        {"--ratio", "R", "Ratio of local to remote memory accesses (default: 477)",
          [&s](const std::string& text) {
            s.memory.ratio = parse_number(text, "--ratio", 1e-6, 1e12);
          }},
-        {"--applications", "FILE", "Names and ratios, as CSV or JSON; or 'published'",
+        {"--applications", "FILE", "Applications' names and ratios, as CSV or JSON, or 'published'",
          [&s](const std::string& file) {
            for (const auto& a : read_applications(file)) s.memory.applications.push_back(a);
          }}},
        with(memory)},
       {"model hong-kim",
-       "A GPU kernel's time by Hong and Kim's model, with every term",
+       "Predict a GPU kernel's time with Hong and Kim's model",
        "  rafter model hong-kim kernel.json --machine a100-80gb --plot occupancy.svg\n"
        "where kernel.json holds\n"
        "  {\"kernel\": {\"threads_per_block\": 256, \"blocks\": 65536, \"registers_per_thread\": "
        "40,\n"
        "    \"compute_instructions\": 27, \"coalesced_accesses\": 4, \"uncoalesced_accesses\": 2,\n"
        "    \"transactions_per_uncoalesced\": 8, \"bytes_per_warp\": 128, \"barriers\": 0}}",
-       {{"file", "", "JSON with a kernel, and a gpu unless --machine gives it", take_file},
-        {"--machine", "NAME", "From 'rafter machine --list', or a JSON file", take_machines},
-        {"--classic", "", "The paper's form, without the two corrections",
+       {{"file", "", "A JSON file that describes the kernel and, without --machine, the GPU",
+         take_file},
+        {"--machine", "NAME", "A GPU from 'rafter machine --list', or a JSON file", take_machines},
+        {"--classic", "", "Use the model as published in 2009, without rafter's corrections",
          [&s](const std::string&) { s.classic = true; }}},
        with(hong_kim_model)}};
   for (auto& c : all) {
     c.options.push_back(
-        {"--plot", "FILE", "Draw it, as .svg, .pdf or .png", [&s](const std::string& name) {
+        {"--plot", "FILE", "Save a figure, as .svg, .pdf or .png", [&s](const std::string& name) {
            s.plots.emplace_back(format_of_picture(name), output_file(name));
          }});
     add_format_option(c, s.format);
   }
   all.insert(all.begin(),
-             {"model", "Reason about machines on paper: roofline, memory or hong-kim",
+             {"model", "Evaluate a performance model: roofline, memory or hong-kim",
               "  rafter model roofline --machine h100,grace\n  rafter model memory --help"});
   return all;
 }

@@ -81,7 +81,7 @@ command network_command() {
             "  rafter model memory --from network.json --plot memory.svg",
             {{"--size", "LIST", "Message sizes, or a range (default: six from 1KiB to 32MiB)",
               take_sizes},
-             {"--pairings", "N", "Cuts to try (default: 5)",
+             {"--pairings", "N", "Number of ways to split the nodes in half (default: 5)",
               [s](const std::string& text) {
                 s->pairings = static_cast<int>(parse_integer(text, "--pairings", 1, 1000));
               }},

@@ -45,14 +45,15 @@ void add_format_option(command& to, output_format& format) {
 }
 
 void add_selection_options(command& to, selection& chosen) {
-  to.options.push_back({"selection", "", "FAMILY[/KERNEL]... (default: a suite)",
+  to.options.push_back({"selection", "",
+                        "Benchmarks, each as FAMILY or FAMILY/KERNEL (default: a short suite)",
                         [&chosen](const std::string& word) { chosen.words.push_back(word); }});
   to.options.push_back({"--filter", "REGEX", "Keep the cases whose names match",
                         [&chosen](const std::string& regex) {
                           chosen.filter += (chosen.filter.empty() ? "" : "|") + regex;
                         }});
   to.options.push_back(
-      {"--set", "NAME=LIST", "Values for a parameter of the tuned traversals",
+      {"--set", "NAME=LIST", "Set a tuning parameter, such as block_y=8,16",
        [&chosen](const std::string& setting) { chosen.settings.push_back(setting); }});
   for (const auto& definition : axis_definitions()) {
     const auto take = [&chosen, &definition](const std::string& values) {
@@ -60,25 +61,26 @@ void add_selection_options(command& to, selection& chosen) {
       if (!is_new) entry->second += "," + values;
     };
     to.options.push_back({"--" + definition.name, "LIST", definition.help, take,
-                          "Axes, each a comma-separated list or 'all'"});
+                          "Options that select cases, each a comma-separated list or 'all'"});
   }
 }
 
 void add_threads_option(command& to, start_options& start) {
-  to.options.push_back(
-      {"--threads", "N", "CPU threads (default: one a core)", [&start](const std::string& text) {
-         start.threads = static_cast<int>(parse_integer(text, "--threads", 1, max_threads));
-       }});
+  to.options.push_back({"--threads", "N", "Number of CPU threads (default: one per core)",
+                        [&start](const std::string& text) {
+                          start.threads =
+                              static_cast<int>(parse_integer(text, "--threads", 1, max_threads));
+                        }});
 }
 
 void add_machine_options(command& to, measure_settings& options) {
   auto& peak = options.peak_bytes_per_second;
   add_threads_option(to, options.start);
   to.options.push_back(
-      {"--peak", "GBPS", "The first back end's datasheet bandwidth",
+      {"--peak", "GBPS", "Datasheet memory bandwidth of the first back end, in GB/s",
        [&peak](const std::string& text) { peak = parse_bandwidth(text, "--peak"); }});
   to.options.push_back({"--machine", "NAME",
-                        "Take that from 'rafter machine --list', or from a JSON file",
+                        "A machine's datasheet: a name from 'rafter machine --list', or JSON",
                         [&options](const std::string& name) { options.machine = name; }});
 }
 
@@ -90,7 +92,7 @@ std::function<void(const std::string&)> warning_printer(const invocation& call) 
 
 std::vector<benchmark_case> select_cases(const invocation& call, const selection& chosen) {
   auto [cases, notes] = select(call.kernels, chosen);
-  for (const auto& note : notes) call.err << "rafter: left out: " << note << '\n';
+  for (const auto& note : notes) call.err << "rafter: some cases are skipped: " << note << '\n';
   return cases;
 }
 

@@ -50,7 +50,7 @@ void require_command(CLI::App& among, const std::vector<std::string>& words, siz
       (at < words.size() && words[at].starts_with("-") && words[at].find_first_of("hv") <= 2))
     return;
   if (at >= words.size() || words[at].starts_with("-"))
-    throw input_error((at == 0 ? "no command" : words[0] + " needs a second word") +
+    throw input_error((at == 0 ? "no command was given" : words[0] + " needs a subcommand") +
                       suggestion("", names));
   throw input_error("unknown command '" + words[at] + "'" + suggestion(words[at], names));
 }
@@ -85,7 +85,7 @@ void protect_inputs(const command& c, const CLI::App& parsed, const invocation& 
 const command* parse(const std::vector<command>& commands, std::vector<std::string> words,
                      const invocation& call) {
   CLI::App app(
-      "Which data layout and blocking is fastest here, and how close to the hardware's limit?",
+      "Finds the fastest data layout and blocking, and how close they come to the hardware's limit",
       std::filesystem::path(call.program).filename().string());
   app.set_version_flag("--version", version_text(call.kernels));
   app.require_subcommand(0, 1)->footer("Every command has --help, with examples.");
@@ -113,7 +113,7 @@ const command* parse(const std::vector<command>& commands, std::vector<std::stri
     protect_inputs(c, *parsers[c.name], call);
     return &c;
   }
-  throw input_error("no command: see --help");
+  throw input_error("no command was given: see --help");
 }
 
 }  // namespace rafter

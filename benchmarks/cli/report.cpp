@@ -59,18 +59,20 @@ command report_command() {
             "  rafter report cpu.json gpu.json --out report.html\n"
             "  rafter report a100=cuda.out a100=kokkos.out milan.out --machines prices.csv "
             "--against peak",
-            {{"inputs", "", "[LABEL=]FILE: results, BabelStream logs or tables",
+            {{"inputs", "", "Each as [LABEL=]FILE: rafter's results, a BabelStream log or a table",
               [s](const std::string& text) { s->inputs.push_back(text); }},
-             {"--out", "FILE", "The page; or its numbers, if FILE ends in .json or .csv",
+             {"--out", "FILE", "Save the HTML page, or its numbers if FILE ends in .json or .csv",
               [s](const std::string& name) { s->files.push_back(name); }},
-             {"--machines", "FILE", "A table with label, peak, price, watts and devices",
+             {"--machines", "FILE",
+              "A table with the columns label, peak, price, watts, devices and cache",
               [s](const std::string& name) { s->machines.push_back(name); }},
-             {"--against", "BASIS", "roof or peak (default: what most machines have)",
+             {"--against", "BASIS",
+              "roof (measured) or peak (datasheet); by default, what most machines have",
               [s](const std::string& text) {
                 s->against =
                     std::array{"roof", "peak"}[one_of(text, "--against", {"roof", "peak"})];
               }},
-             {"--values", "KIND", "What tables hold: time, rate or efficiency",
+             {"--values", "KIND", "What the numbers in input tables are: time, rate or efficiency",
               [s](const std::string& text) {
                 s->values = static_cast<table_values>(
                     1 + one_of(text, "--values", {"time", "rate", "efficiency"}));

@@ -24,7 +24,8 @@ run_result predicted(const invocation& call, const std::vector<benchmark_case>& 
               {"--threads", "--peak", "--repetitions", "--backend", "--tuned",
                "--benchmark_repetitions", "--benchmark_min_time"});
   const auto& name = settings.measuring.machine;
-  if (!name) throw input_error("--predict needs --machine: 'rafter machine --list' names some");
+  if (!name)
+    throw input_error("--predict needs --machine: see 'rafter machine --list' for the known ones");
   return predict(call.kernels, cases, read_machine(*name));
 }
 
@@ -78,7 +79,7 @@ int run(const invocation& call, run_settings& settings) {
 command run_command() {
   const auto settings = std::make_shared<run_settings>();
   command c{"run",
-            "Verify, measure and report",
+            "Verify and time the benchmarks, and say which variant is fastest",
             "  rafter run\n"
             "  rafter run fields/add3 --layout field_last,separate --index linear,tuned --shape "
             "63x4x4x5400\n"
@@ -93,18 +94,18 @@ command run_command() {
   c.options.push_back({"--out", "FILE",
                        "Also save the results: as JSON, or as CSV if FILE ends in .csv",
                        [settings](const std::string& name) { settings->files.push_back(name); }});
-  c.options.push_back({"--repetitions", "N", "Samples of each case (default: 9)",
+  c.options.push_back({"--repetitions", "N", "Number of timed samples of each case (default: 9)",
                        [settings](const std::string& text) {
                          settings->measuring.sampling.repetitions =
                              static_cast<int>(parse_integer(text, "--repetitions", 1, 10'000));
                        }});
-  c.options.push_back({"--tuned", "FILE", "Apply the winners of 'rafter tune'",
+  c.options.push_back({"--tuned", "FILE", "Use the parameters that 'rafter tune' saved in FILE",
                        [settings](const std::string& name) {
                          settings->measuring.tuned =
                              read_tuning(settings->measuring.tuned_from = name);
                        }});
   add_machine_options(c, settings->measuring);
-  c.options.push_back({"--predict", "", "Run nothing, and give the times expected on --machine",
+  c.options.push_back({"--predict", "", "Predict the times on --machine, without running anything",
                        [settings](const std::string&) { settings->predict = true; }});
   add_google_benchmark_flags(c, *settings);
   return c;

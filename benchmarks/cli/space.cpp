@@ -51,7 +51,7 @@ void take_limits(const invocation& call, space_definition& space, const machine_
         static_cast<int64_t>(sheet.need(name == "max_threads" ? "max_threads_per_block" : name))};
     any = true;
   }
-  if (!any) call.err << "rafter: the conditions name no limit that --machine gives\n";
+  if (!any) call.err << "rafter: --machine has no effect, as no condition uses its limits\n";
 }
 
 void assign(space_definition& space, const std::string& assignment) {
@@ -68,7 +68,7 @@ void assign(space_definition& space, const std::string& assignment) {
   }
   for (const auto& limit : space.limits) names.push_back(limit.first);
   if (!is_named(space, name))
-    throw input_error("the space has no such name" + suggestion(name, names));
+    throw input_error("the search space has no such parameter or limit" + suggestion(name, names));
   if (values.size() != 1) throw input_error("a limit takes one value");
   space.limits[name] = values[0];
 }
@@ -103,19 +103,20 @@ int solve(const invocation& call, const space_settings& settings) {
 
 command space_command() {
   const auto s = std::make_shared<space_settings>();
-  command c{"space",
-            "Solve a constrained search space",
-            "  rafter space hotspot --machine a100-80gb\n"
-            "  rafter space gemm.json --set KWG=16,32 --list > configurations.csv",
-            {{"space", "", "A Kernel Tuner T1 file, or dedispersion, hotspot or microhh",
-              [s](const std::string& name) { s->names.push_back(name); }},
-             {"--set", "NAME=VALUE", "Change a limit, or a parameter's values",
-              [s](const std::string& text) { s->assignments.push_back(text); }},
-             {"--machine", "NAME", "Take the limits of a known GPU, or from a JSON file",
-              [s](const std::string& name) { s->sheet = read_machine(name); }},
-             {"--list", "", "Print every valid configuration, as CSV",
-              [s](const std::string&) { s->list = true; }}},
-            [s](const invocation& call) { return solve(call, *s); }};
+  command c{
+      "space",
+      "Count or list the valid configurations of a tuning search space",
+      "  rafter space hotspot --machine a100-80gb\n"
+      "  rafter space gemm.json --set KWG=16,32 --list > configurations.csv",
+      {{"space", "", "A Kernel Tuner T1 file, or dedispersion, hotspot or microhh",
+        [s](const std::string& name) { s->names.push_back(name); }},
+       {"--set", "NAME=VALUE", "Change a limit, or a parameter's values",
+        [s](const std::string& text) { s->assignments.push_back(text); }},
+       {"--machine", "NAME", "Use the limits of a GPU from 'rafter machine --list', or a JSON file",
+        [s](const std::string& name) { s->sheet = read_machine(name); }},
+       {"--list", "", "Print every valid configuration, as CSV",
+        [s](const std::string&) { s->list = true; }}},
+      [s](const invocation& call) { return solve(call, *s); }};
   add_format_option(c, s->format);
   return c;
 }

@@ -47,7 +47,7 @@ int tune_selection(const invocation& call, tune_settings& settings) {
   std::erase_if(cases, [](const auto& c) { return c.outline.traversal == traversal_kind::loop; });
   if (cases.empty())
     throw input_error(
-        "no selected case has parameters: only tuned, blocked and temporal traversals do");
+        "no selected case has parameters to tune: only the tuned, blocked and temporal loops do");
 
   settings.start.kokkos_flags = call.kokkos_flags;
   settings.start.warn = warning_printer(call);
@@ -62,8 +62,8 @@ int tune_selection(const invocation& call, tune_settings& settings) {
       // Even a killed search loses little.
       if (seconds < saved + 2) return;
       saved = seconds;
-      bar.show(static_cast<size_t>(seconds),
-               fmt::format("s, {} of {} timed: {}", c.trials.size(), c.candidates, c.name));
+      bar.show(static_cast<size_t>(seconds), fmt::format("s, {} of {} configurations timed: {}",
+                                                         c.trials.size(), c.candidates, c.name));
       if (file.replaceable()) save_searches(file, searched);
     };
     tune_cases(on, cases, settings.search, earlier, searched);
@@ -85,28 +85,29 @@ int tune_selection(const invocation& call, tune_settings& settings) {
 
 command tune_command() {
   const auto s = std::make_shared<tune_settings>();
-  command c{"tune",
-            "Search for the fastest parameters of the tuned traversals",
-            "  rafter tune stencil/star7 --budget 30s --out tuned.json\n"
-            "  rafter run stencil/star7 --tuned tuned.json",
-            {{"--out", "FILE", "The results, in T4 format. A search resumes from them",
-              [s](const std::string& name) { s->file = name; }},
-             {"--budget", "TIME", "For all the cases together (default: 30s)",
-              [s](const std::string& text) {
-                s->search.budget_seconds = parse_seconds(text, "--budget");
-              }},
-             {"--strategy", "NAME", "learn (the default), random or exhaustive",
-              [s](const std::string& text) {
-                s->search.kind = static_cast<strategy_kind>(
-                    one_of(text, "--strategy", {"exhaustive", "random", "learn"}));
-              }},
-             {"--seed", "N", "For the order of the trials (default: 1)",
-              [s](const std::string& text) {
-                s->search.seed = parse_integer(text, "--seed", 0, INT64_MAX);
-              }},
-             {"--space", "FILE", "A T1 file with values and conditions that narrow the search",
-              [s](const std::string& name) { s->search.narrower = read_space(name); }}},
-            [s](const invocation& call) { return tune_selection(call, *s); }};
+  command c{
+      "tune",
+      "Search for the fastest tuning parameters, such as tile sizes",
+      "  rafter tune stencil/star7 --budget 30s --out tuned.json\n"
+      "  rafter run stencil/star7 --tuned tuned.json",
+      {{"--out", "FILE", "Save the results here, in Kernel Tuner's T4 format, or resume from them",
+        [s](const std::string& name) { s->file = name; }},
+       {"--budget", "TIME", "Time limit for all cases together (default: 30s)",
+        [s](const std::string& text) {
+          s->search.budget_seconds = parse_seconds(text, "--budget");
+        }},
+       {"--strategy", "NAME", "learn (Bayesian optimisation, the default), random or exhaustive",
+        [s](const std::string& text) {
+          s->search.kind = static_cast<strategy_kind>(
+              one_of(text, "--strategy", {"exhaustive", "random", "learn"}));
+        }},
+       {"--seed", "N", "Random seed for the order of the trials (default: 1)",
+        [s](const std::string& text) {
+          s->search.seed = parse_integer(text, "--seed", 0, INT64_MAX);
+        }},
+       {"--space", "FILE", "Narrow the search with a file in Kernel Tuner's T1 format",
+        [s](const std::string& name) { s->search.narrower = read_space(name); }}},
+      [s](const invocation& call) { return tune_selection(call, *s); }};
   add_selection_options(c, s->chosen);
   add_threads_option(c, s->start);
   add_format_option(c, s->format);

@@ -23,19 +23,21 @@ verdict_settings::renderer renderer_for(const std::string& file) {
 }  // namespace
 
 void add_verdict_options(command& to, verdict_settings& s) {
-  to.options.insert(to.options.end(),
-                    {{"--threshold", "PERCENT", "The change that matters (default: 5%)",
-                      [&s](const std::string& text) {
-                        s.threshold = parse_percent(text, "--threshold", 0, 1e4) / 100;
-                      }},
-                     {"--strict", "", "Exit with 3 if a case is undecided",
-                      [&s](const std::string&) { s.strict = true; }},
-                     {"--allow", "REGEX", "Accept that the matching cases are slower or gone",
-                      [&s](const std::string& text) { s.allowed.emplace_back(text, "--allow"); }},
-                     {"--out", "FILE", "Also save the verdicts, as .json, .md, JUnit .xml or .csv",
-                      [&s](const std::string& name) {
-                        s.files.emplace_back(renderer_for(name), output_file(name));
-                      }}});
+  to.options.insert(
+      to.options.end(),
+      {{"--threshold", "PERCENT",
+        "Smallest change in time that counts as a regression (default: 5%)",
+        [&s](const std::string& text) {
+          s.threshold = parse_percent(text, "--threshold", 0, 1e4) / 100;
+        }},
+       {"--strict", "", "Exit with status 3 if a case is inconclusive or incomparable",
+        [&s](const std::string&) { s.strict = true; }},
+       {"--allow", "REGEX", "Do not fail if the matching cases are slower or missing",
+        [&s](const std::string& text) { s.allowed.emplace_back(text, "--allow"); }},
+       {"--out", "FILE", "Also save the verdicts, as .json, .md, JUnit .xml or .csv",
+        [&s](const std::string& name) {
+          s.files.emplace_back(renderer_for(name), output_file(name));
+        }}});
   add_format_option(to, s.format);
 }
 

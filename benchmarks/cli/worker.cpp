@@ -12,7 +12,7 @@ command worker_command() {
   command c{"worker",
             "",
             "  Only 'rafter gate' starts it.",
-            {{"--protocol", "N", "The version to speak",
+            {{"--protocol", "N", "Version of the protocol",
               [](const std::string& version) {
                 if (version != worker_protocol)
                   throw input_error("this rafter is too old for protocol " + version);

@@ -11,7 +11,7 @@ namespace rafter {
 output network_output(const network_result& result) {
   const char* unit = result.nodes == 1 ? "pair" : "node";
   text_table table({"message", "injection", "bisection min", "median", "max",
-                    fmt::format("each {}, of injection", unit)},
+                    fmt::format("per {} / injection", unit)},
                    0);
   records rows{
       {"message_bytes", "injection_bytes_per_second", "min_bisection_bytes_per_second",
@@ -27,13 +27,16 @@ output network_output(const network_result& result) {
                          quantile(bisection, 1), result.nodes == 1});
   }
   auto text =
-      fmt::format("{} on {}, in GB/s one way. Rank 0's node reads its memory at {} GB/s on {}.\n",
-                  counted(result.ranks, "rank"), counted(result.nodes, "host"),
-                  gigabytes(result.local_roof), counted(result.local_units, "core")) +
+      fmt::format("One-way bandwidth in GB/s, between {} on {}\n", counted(result.ranks, "rank"),
+                  counted(result.nodes, "host")) +
       table.str() +
       wrapped(
-          "Injection is one pair alone. Bisection is all pairs across a cut, over several "
-          "pairings. The payloads were checked.",
+          fmt::format(
+              "Injection is the bandwidth of one pair of ranks alone. Bisection is the total when "
+              "one half of the {}s sends to the other, over several ways to split them. The "
+              "received data was verified. Memory bandwidth on rank 0's node is {} GB/s with {}.",
+              result.nodes == 1 ? "rank" : "node", gigabytes(result.local_roof),
+              counted(result.local_units, "core")),
           0);
   if (result.nodes == 1)
     text += "All ranks share one host, so these figures are of its memory, not of a network.\n";

@@ -28,7 +28,7 @@ const machine_sheet& machine_named(const std::string& name,
     names.push_back(known.name);
   }
   throw input_error(
-      fmt::format("'{}' is no file and no known machine{}", name, suggestion(name, names)));
+      fmt::format("'{}' is neither a file nor a known machine{}", name, suggestion(name, names)));
 }
 
 void read_sources(const json_node& json, const char* key, bool estimate, machine_sheet& sheet) {
@@ -59,7 +59,7 @@ machine_sheet parse_among(const json_node& json, const std::string& default_name
     auto given = json.find(name);
     // Hong and Kim's name for it.
     if (const auto alias = name == "peak_GBps" ? json.find("bandwidth_GBps") : std::nullopt) {
-      if (given) json.fail("has both peak_GBps and bandwidth_GBps, which are one figure");
+      if (given) json.fail("has both peak_GBps and bandwidth_GBps, which mean the same; keep one");
       given = alias;
     }
     if (!given) continue;

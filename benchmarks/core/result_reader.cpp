@@ -103,7 +103,7 @@ bool is_rafter_result(const json_node& json) {
 
 std::vector<platform> parse_platforms(const json_node& context) {
   if (const auto format = context.at("rafter_format").text(); format != "1")
-    context.at("rafter_format").fail("is '" + format + "', which only a later rafter reads");
+    context.at("rafter_format").fail("is '" + format + "', which needs a newer version of rafter");
   std::vector<std::vector<platform>> backends;
   for (const auto& entry : context.at("platforms").items()) {
     if (backends.empty() || entry.at("rank").integer(0) == 0) backends.emplace_back();
@@ -119,7 +119,7 @@ std::vector<platform> parse_platforms(const json_node& context) {
 size_t platform_of(const json_node& row, const std::vector<platform>& platforms) {
   const auto entry = static_cast<size_t>(row.at("platform").integer(0));
   const size_t place = entry / std::max<size_t>(1, platforms.front().ranks.size());
-  if (place >= platforms.size()) row.at("platform").fail("is past the last one");
+  if (place >= platforms.size()) row.at("platform").fail("is not an index into context.platforms");
   return place;
 }
 
@@ -160,7 +160,7 @@ run_result parse_result(input_file file) {
       for (const auto& time : row.at("rank_times").items())
         added.rank_seconds.push_back(time.number(1e-9, largest_figure) / 1e9);
       if (added.rank_seconds.size() != ranks)
-        row.at("rank_times").fail("must hold one for each rank");
+        row.at("rank_times").fail("must hold one time for each rank");
     }
     for (const auto& first : c.repetitions.front().values) {
       if (!added.values.contains(first.first)) row.fail("lacks " + first.first);

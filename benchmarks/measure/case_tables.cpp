@@ -46,10 +46,10 @@ std::string heading(const case_group& cases, const word_list& constant) {
   if (all(&case_result::shape)) {
     facts.push_back(format_shape(first.shape) + (first.shape.size() == 1 ? " points" : ""));
   } else if (has(constant, "size")) {
-    facts.push_back(phrase(first, "size") + " a field");
+    facts.push_back(phrase(first, "size") + " per field");
   }
   if (first.steps > 1 && all(&case_result::steps))
-    facts.push_back(fmt::format("{} steps a call", first.steps));
+    facts.push_back(fmt::format("{} steps per call", first.steps));
   const auto title = has(constant, "kernel") ? first.family + "/" + first.kernel : first.family;
   const auto labels = shared_labels(cases);
   return "\n" + wrapped(fmt::format("{}: {}{}", title, joined(facts),
@@ -209,11 +209,12 @@ std::string sweep_tables(const case_group& cases, const platform& on) {
   auto [configuration, constant] = split_axes(cases);
   std::erase(configuration, "kernel");
   const bool peak = on.facts.peak_bytes_per_second.has_value();
-  auto text = heading(cases, constant) + "  GB/s over unique points, and share of the roof\n" +
+  auto text = heading(cases, constant) + "  GB/s counting each point once, and % of the roof\n" +
               sweep_table(cases, configuration, "bytes_per_second", "roofline_efficiency");
   if (peak || value_on(*cases.back(), "halo") != "0" || has(configuration, "halo")) {
     text +=
-        fmt::format("  GB/s over every visit{}\n", peak ? ", and share of the peak" : "") +
+        fmt::format("  GB/s counting halo points at every visit{}\n",
+                    peak ? ", and % of the datasheet peak" : "") +
         sweep_table(cases, configuration, "touched_bytes_per_second", "touched_peak_efficiency");
   }
   return text;

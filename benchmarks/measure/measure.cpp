@@ -29,7 +29,7 @@ void apply_peak(const measure_options& options, std::vector<platform>& platforms
       return p.facts.gpu ? !sheet->find("cores") : !sheet->gpu();
     });
     if (same_kind == platforms.end()) {
-      throw input_error("'" + sheet->name + "' is another kind of device than " +
+      throw input_error("'" + sheet->name + "' is a different kind of device from " +
                         platforms.front().facts.name + "; to predict its times, add --predict");
     }
     same_kind->facts.peak_bytes_per_second = sheet->need("peak_GBps") * 1e9;
@@ -84,7 +84,7 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
     if (!options.tuned_from.empty() &&
         std::count(winners.begin(), winners.end(), false) == std::ssize(winners))
       throw input_error("'" + options.tuned_from +
-                        "' has no winner for any selected case on this back end");
+                        "' has no tuned parameters for any selected case on this back end");
     apply_peak(options, run.platforms);
   });
 

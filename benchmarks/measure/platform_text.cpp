@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/measure/ranks_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -33,8 +34,8 @@ std::string device_line(const platform& p) {
 std::string platform_summary(const platform& p) {
   if (p.measured.bandwidth.empty()) return device_line(p);
   const auto& memory = p.measured.bandwidth.back();
-  auto roofs =
-      fmt::format("Roofs: memory {} GB/s ({})", gigabytes(memory.bytes_per_second), memory.probe);
+  auto roofs = fmt::format("Roofline: memory {} GB/s ({}{})", gigabytes(memory.bytes_per_second),
+                           memory.probe, p.backend == "predicted" ? "" : " kernel");
   for (const int bits : {32, 64}) {
     if (const double rate = p.measured.flops_per_second(bits / 8); rate > 0)
       roofs += fmt::format(", f{} {} Gflop/s", bits, gigabytes(rate));
@@ -60,8 +61,11 @@ std::string machine_text(const run_result& run) {
     const machine& m = p.facts;
     text += "\n" + device_line(p);
     if (!m.gpu)
-      text += fmt::format("Thread binding: {}. Streaming stores: {}.\n", p.binding,
-                          m.streaming_stores ? "yes" : "no");
+      text += fmt::format("Threads are {}. Streaming stores are {}.\n",
+                          p.binding == "rafter" ? "bound to cores by rafter"
+                          : p.binding == "user" ? "bound as the environment's OpenMP settings say"
+                                                : "not bound to cores",
+                          m.streaming_stores ? "available" : "not available");
     if (p.measured.bandwidth.empty()) continue;
 
     text_table table;
@@ -69,7 +73,7 @@ std::string machine_text(const run_result& run) {
     table.add_column("capacity", text_table::right);
     table.add_column("measured", text_table::right);
     table.add_column("", text_table::left);
-    table.add_column("fastest probe", text_table::left);
+    table.add_column("fastest kernel", text_table::left);
     for (size_t i = 0; i < p.measured.bandwidth.size(); ++i) {
       const auto& roof = p.measured.bandwidth[i];
       const auto capacity =
@@ -90,7 +94,7 @@ std::string machine_text(const run_result& run) {
                           percent(p.measured.bandwidth.back().bytes_per_second / *peak),
                           gigabytes(*peak));
     }
-    if (!p.labels.empty()) text += fmt::format("In doubt: {}.\n", joined(p.labels));
+    for (const auto& label : p.labels) text += wrapped("Warning: " + label_meaning(label) + ".");
   }
   return text;
 }

@@ -84,10 +84,10 @@ void ranks::join() {
   int count = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &count);
   if (count == 1 && expected > 1)
-    throw input_error(
-        fmt::format("the launcher started {} processes, but MPI joins none: use the launcher of "
-                    "the MPI that rafter was built with",
-                    expected));
+    throw input_error(fmt::format(
+        "the launcher started {} processes, but MPI did not connect them: use the launcher of "
+        "the MPI that rafter was built with",
+        expected));
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);

@@ -35,7 +35,7 @@ std::vector<std::string> extremes(const std::vector<double>& rates) {
 
 std::string ranks_text(const case_group& cases, const platform& on) {
   if (on.ranks.empty()) return "";
-  text_table table({"GB/s of one rank", "min", "median", "max", "slow"}, 1);
+  text_table table({"GB/s per rank", "min", "median", "max", "slow ranks"}, 1);
   // For each slow rank, its shares of the middle rank's rate.
   std::map<size_t, std::vector<double>> shares;
   for (const auto* c : cases) {
@@ -59,26 +59,28 @@ std::string ranks_text(const case_group& cases, const platform& on) {
   };
   std::stable_sort(worst.begin(), worst.end(),
                    [&](const auto& a, const auto& b) { return loss(a) > loss(b); });
-  auto text = "\n" + table.str() +
-              (worst.empty() ? "No rank is steadily over 10% slower than the middle one.\n" : "");
+  auto text =
+      "\n" + table.str() +
+      (worst.empty() ? "No rank is consistently over 10% slower than the median rank.\n" : "");
   for (size_t i = 0; i < std::min(worst.size(), most_named); ++i) {
     const auto& [rank, own] = worst[i];
-    text +=
-        wrapped(fmt::format("Slow: {}, at {} of the middle rank in {} of {}", rank_name(on, rank),
-                            percent(median(own)), own.size(), counted(cases.size(), "case")));
+    text += wrapped(fmt::format("Warning: {} runs at {} of the median rank's speed in {} of {}.",
+                                rank_name(on, rank), percent(median(own)), own.size(),
+                                counted(cases.size(), "case")));
   }
   if (worst.size() > most_named)
-    text +=
-        fmt::format("{} more ranks are slow; JSON names them all.\n", worst.size() - most_named);
+    text += fmt::format("{} more ranks are slow; the JSON output lists them all.\n",
+                        worst.size() - most_named);
   std::vector<std::string> sharing;
   for (size_t r = 0; r < on.ranks.size(); ++r) {
     const auto& labels = on.ranks[r].labels;
     if (std::find(labels.begin(), labels.end(), "shared_cores") != labels.end())
       sharing.push_back(rank_name(on, r));
   }
-  return text + (sharing.empty() ? ""
-                                 : wrapped("On the same cores or GPU as another rank: " +
-                                           first_few(sharing, 4) + "."));
+  return text + (sharing.empty()
+                     ? ""
+                     : wrapped("Warning: these ranks share cores or a GPU with another: " +
+                               first_few(sharing, 4) + "."));
 }
 
 std::string rank_roofs_text(const platform& on) {
@@ -90,7 +92,7 @@ std::string rank_roofs_text(const platform& on) {
   if (rates.empty()) return "";
   const auto cells = extremes(rates);
   return wrapped(
-      fmt::format("One rank's memory roof: min {} ({}), median {}, max {} GB/s", cells[0],
+      fmt::format("Memory bandwidth per rank: min {} ({}), median {}, max {} GB/s", cells[0],
                   rank_name(on, std::min_element(rates.begin(), rates.end()) - rates.begin()),
                   cells[1], cells[2]));
 }

@@ -70,7 +70,8 @@ bandwidth_probe::bandwidth_probe(const backend& device, const variant& pattern, 
 
   data_ = pattern.make(task, m);
   if (const auto wrong = data_->verify())
-    throw wrong_result("the roof's " + name_ + " probe is wrong: " + *wrong);
+    throw wrong_result("the " + name_ +
+                       " kernel that measures the roof gave a wrong result: " + *wrong);
   bytes_ = count_work(task, m).useful_bytes;
   launches_ = choose_batch(device, *data_);
 }

@@ -19,16 +19,25 @@ namespace {
 std::string legend(const case_group& cases, bool predicted) {
   std::string text =
       predicted
-          ? "GB/s counts the bytes that the kernel must read and write, over the longer of the two "
-            "times.\n"
+          ? "GB/s is the bytes that the kernel must read and write, divided by the longest "
+            "predicted time.\n"
             "roofline is the least possible time: the modelled traffic at the bandwidth of memory "
             "or a cache.\n"
             "On a GPU, the Hong-Kim model adds the cost of indexing and of uncoalesced accesses.\n"
           : "GB/s counts the bytes that the kernel must read and write, as STREAM does.\n"
             "traffic is the modelled memory traffic, as a multiple of those bytes.\n"
-            "of roof compares with the fastest streaming kernel, timed just before; or with the "
-            "flop rate.\n"
-            "spread is the interquartile range of the times, over their median.\n";
+            "of roof is the share of the roofline limit, with the memory bandwidth measured before "
+            "each sample.\n"
+            "spread is the interquartile range of the times, divided by their median.\n";
+  const auto any = [&](const auto& test) { return std::any_of(cases.begin(), cases.end(), test); };
+  if (any([](const auto* c) {
+        return !c->axis_text("halo").empty() && c->axis_text("halo") != "0";
+      }))
+    text +=
+        "redundant is the share of accesses that repeat a halo point; touched is GB/s with those "
+        "counted.\n";
+  if (any([](const auto* c) { return c->steps > 1; }))
+    text += "Gupdates/s is billions of grid-point updates per second.\n";
   std::set<std::string> labels;
   for (const auto* c : cases) labels.insert(c->labels.begin(), c->labels.end());
   for (const auto& label : labels)
@@ -41,7 +50,7 @@ bool was_busy(const platform& p) {
 }
 
 constexpr auto busy_warning =
-    "Warning: the machine was busy, so these figures understate it and may not repeat. Stop other "
+    "Warning: the machine was busy, so these figures may be too low and may not repeat. Stop other "
     "work, or ask for a whole node, and run again.";
 
 std::string roof_range(const case_group& cases) {
@@ -51,7 +60,7 @@ std::string roof_range(const case_group& cases) {
   }
   return roofs.empty()
              ? ""
-             : fmt::format("During the run, the memory roof moved between {} and {} GB/s.\n",
+             : fmt::format("During the run, the memory bandwidth moved between {} and {} GB/s.\n",
                            gigabytes(*roofs.begin()), gigabytes(*roofs.rbegin()));
 }
 

@@ -22,7 +22,7 @@ output hong_kim_output(const hong_kim_input& input, bool classic) {
       {"", "active_blocks", input.kernel.active_blocks, "blocks resident on a multiprocessor"},
       {"N", "warps", t.warps, "warps resident on a multiprocessor"},
       {"m", "accesses", t.accesses, "memory accesses of a thread"},
-      {"u", "uncoalesced_share", t.uncoalesced_share, "the share that is uncoalesced"},
+      {"u", "uncoalesced_share", t.uncoalesced_share, "share of the accesses that are uncoalesced"},
       {"L", "latency", t.latency, "cycles for one access"},
       {"D", "departure_delay", t.departure_delay, "cycles between two warps' accesses"},
       {"", "mwp_by_latency", t.mwp_by_latency, "L / D"},
@@ -53,15 +53,17 @@ output hong_kim_output(const hong_kim_input& input, bool classic) {
     std::vector<std::string> limits;
     limits.reserve(resident->limits.size());
     for (const auto& [resource, blocks] : resident->limits)
-      limits.push_back(fmt::format("{} by {}", blocks, resource));
-    text += wrapped(fmt::format("Occupancy {}. Blocks that fit a multiprocessor: {}.",
-                                percent(resident->fraction), joined(limits)));
+      limits.push_back(fmt::format("{} ({})", blocks, resource));
+    text += wrapped(
+        fmt::format("Occupancy is {}. Limits on the resident blocks per multiprocessor: {}.",
+                    percent(resident->fraction), joined(limits)));
     row.names.insert(row.names.end(), {"occupancy", "occupancy_limit"});
     row.rows[0].insert(row.rows[0].end(), {resident->fraction, resident->limits.front().resource});
   }
   if (t.repetitions < 1)
     text += wrapped(
-        "Rep is below 1: there are too few blocks to fill the GPU as assumed, so the time is too "
+        "Warning: Rep is below 1. There are too few blocks to fill the GPU as assumed, so the time "
+        "is too "
         "low.");
   std::vector<std::string> estimates;
   for (const auto* name : {"memory_latency", "issue_cycles", "departure_delay_coalesced",

@@ -22,7 +22,8 @@ std::string overview(const std::vector<machine_sheet>& machines) {
     table.add_row(cells);
   }
   return table.str() +
-         "~ marks an estimate. Add --machine NAME for every figure, with its source.\n";
+         "~ marks an estimate. Add --machine NAME to see all figures of one machine, with their "
+         "sources.\n";
 }
 
 std::string details(const machine_sheet& m) {

@@ -39,10 +39,14 @@ output memory_output(const memory_roofline& model) {
       wrapped(fmt::format(
           "Local memory {} GB/s, injection {} GB/s, {} local accesses for each remote one",
           five_digits(model.local), five_digits(model.injection), five_digits(model.ratio))) +
-      roof_table.str() + "At a ratio below its balance, a roof's network is the limit.\n";
+      roof_table.str() +
+      "balance is the ratio of local to remote accesses below which the network is the "
+      "bottleneck.\n";
   if (!model.caveat.empty()) text += wrapped(model.caveat);
   if (!model.applications.empty())
-    text += "\nAttainable GB/s, by remote GB/s\n" + application_table.str();
+    text +=
+        "\nAttainable GB/s of each application, with a column for each remote bandwidth in GB/s\n" +
+        application_table.str();
   json_writer json;
   json.object([&] {
     json.member("local_GBps", model.local);
@@ -92,7 +96,8 @@ chart memory_chart(const memory_roofline& model) {
                         {model.balance(*least), model.local},
                         corner});
   c.footnote =
-      "A slope is a remote bandwidth, with its share of injection. A dot is its balance. " +
+      "Each slope is a remote bandwidth (% of injection). Left of its dot, the network is the "
+      "limit. " +
       model.caveat;
   return c;
 }

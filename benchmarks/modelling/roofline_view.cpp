@@ -33,7 +33,7 @@ std::string bound_of(const case_result& c, const roofs& r) {
 }
 
 std::string roofline_text(const roofline_machine& m) {
-  text_table roof_table({"roof", "from", "GB/s", "Gflop/s", "f32 ridge", "f64 ridge"}, 2);
+  text_table roof_table({"roof", "source", "GB/s", "Gflop/s", "f32 ridge", "f64 ridge"}, 2);
   for (const auto& roof : m.limits.bandwidth) {
     const auto ridge = [&](double flops) {
       return flops > 0 ? format_number(flops / roof.bytes_per_second) : "";
@@ -44,7 +44,7 @@ std::string roofline_text(const roofline_machine& m) {
   }
   for (const auto& [type, rate] : compute_roofs(m.limits))
     roof_table.add_row({type, "", "", gigabytes(rate)});
-  text_table case_table({"case", "bound", "flop/B", "Gflop/s", "GB/s", "roof"}, 2);
+  text_table case_table({"case", "bound", "flop/B", "Gflop/s", "GB/s", "of roof"}, 2);
   for (const auto* c : m.cases) {
     const auto values = c->median().values;
     case_table.add_row({brief_name(*c), bound_of(*c, m.limits), format_number(position(*c).x),
@@ -124,7 +124,9 @@ output roofline_output(const std::vector<roofline_machine>& machines) {
     roof_rows.write(json.key("roofs"));
     case_rows.write(json.key("cases"));
   });
-  return {text + "A ridge is the flop/B above which that roof no longer bounds a kernel.\n",
+  return {text +
+              "The ridge point is the arithmetic intensity, in flop/B, above which a kernel is "
+              "compute-bound.\n",
           json.str(), (case_rows.rows.empty() ? roof_rows : case_rows).csv()};
 }
 
@@ -168,7 +170,7 @@ chart roofline_chart(const std::vector<roofline_machine>& machines) {
       const bool sure = result->labels.empty();
       const marker mark = type == "f32" ? (sure ? marker::triangle : marker::open_triangle)
                                         : (sure ? marker::dot : marker::ring);
-      shapes[mark] = type + (sure ? " case" : ", doubtful or predicted");
+      shapes[mark] = type + (sure ? " case" : ", predicted or with a warning");
       const auto name =
           result->kernel + (result->axis_text("impl") == "temporal" ? " temporal" : "");
       const int colour = colours.emplace(name, alone ? colours.size() : i).first->second;
@@ -183,7 +185,7 @@ chart roofline_chart(const std::vector<roofline_machine>& machines) {
       c.captions.push_back({key.first, p, {}, colours.at(key.first)});
   }
   for (const auto& [mark, name] : shapes) c.data.push_back({name, {}, ink, stroke::none, mark});
-  if (!shapes.empty()) c.footnote = "Each kernel's fastest variant is named. ";
+  if (!shapes.empty()) c.footnote = "The labels mark each kernel's fastest variant. ";
   if (flopless > 0)
     c.footnote += fmt::format("Not drawn: {} without flops. ", counted(flopless, "case"));
   if (!with_caches) c.footnote += "Cache roofs are drawn for up to three machines.";

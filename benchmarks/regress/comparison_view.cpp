@@ -73,12 +73,14 @@ std::string tally(const comparison& result) {
 
 std::string footnotes(const comparison& result) {
   std::string text =
-      "The ratio is new time over base time, and the intervals hold together at 95%.";
+      "The ratio is the new time divided by the base time. The intervals are simultaneous 95% "
+      "confidence intervals.";
   if (result.cases.size() > most_shown)
-    text += fmt::format(" The first {} are shown; JSON has all.", most_shown);
+    text += fmt::format(" Only the worst {} cases are shown; the JSON output has all of them.",
+                        most_shown);
   if (std::any_of(result.cases.begin(), result.cases.end(),
                   [](const auto& c) { return c.outcome == verdict::inconclusive; }))
-    text += " To decide the inconclusive ones, use " + result.advice + ".";
+    text += " To decide the inconclusive cases, use " + result.advice + ".";
   return text;
 }
 
@@ -108,8 +110,8 @@ std::string comparison_text(const comparison& result) {
                   shortened(c->name, 92) +
                       (c->reason.empty() || repeats ? "" : " (" + shortened(c->reason, 300) + ")"));
   }
-  return wrapped(fmt::format("{} against {}", result.next, result.base)) + table.str() +
-         wrapped(tally(result)) + wrapped(footnotes(result), 0);
+  return wrapped(fmt::format("{} compared with the base, {}", result.next, result.base)) +
+         table.str() + wrapped(tally(result)) + wrapped(footnotes(result), 0);
 }
 
 std::string comparison_markdown(const comparison& result) {
@@ -121,7 +123,8 @@ std::string comparison_markdown(const comparison& result) {
 
   const bool history = has_history(result);
   auto text = fmt::format(
-      "### Benchmarks: {}\n\n{} against {}. {}\n\n| Case | Verdict | Ratio | Interval |{} Note "
+      "### Benchmarks: {}\n\n{} compared with the base, {}. {}\n\n| Case | Verdict | Ratio | "
+      "Interval |{} Note "
       "|\n| --- | --- | ---: | ---: |{} --- |\n",
       std::any_of(result.cases.begin(), result.cases.end(), fails) ? "failed"
                                                                    : "no regression found",

@@ -71,9 +71,9 @@ class rivals {
   /// Has both sides verify the case, at the base's shape. Closes it if they cannot race.
   void admit(contest& c) {
     const auto base = ask(0, {"open", c.result.name, "", "verify"});
-    if (base[0] == "ok" && base.size() < 4) sides_[0].fail("left fields out of an answer");
+    if (base[0] == "ok" && base.size() < 4) sides_[0].fail("sent an incomplete answer to the gate");
     const auto next = ask(1, {"open", c.result.name, base[0] == "ok" ? base[1] : "", "verify"});
-    if (next[0] == "ok" && next.size() < 4) sides_[1].fail("left fields out of an answer");
+    if (next[0] == "ok" && next.size() < 4) sides_[1].fail("sent an incomplete answer to the gate");
     for (const auto& answer : {base, next}) {
       if (answer[0] == "refused") throw input_error(answer.back());
     }
@@ -114,7 +114,7 @@ class rivals {
         seconds[side] =
             answer[0] == "ok" && answer.size() > 1 ? to_number(answer[1]).value_or(0) : 0;
         if (!(seconds[side] > 1e-15 && seconds[side] < 1e15))
-          sides_[side].fail("gave no time, but '" + answer.back() + "'");
+          sides_[side].fail("answered '" + answer.back() + "' when the gate asked for a time");
       }
       // A batch system suspends the workers too, perhaps in the middle of a batch.
       if (resumptions() == pauses) logs.push_back(std::log(seconds[1] / seconds[0]));
@@ -157,7 +157,7 @@ void sample_until_decided(const gate_options& options, std::vector<contest>& all
     for (auto& c : all) {
       if (!c.open) continue;
       options.progress(decided(), all.size(),
-                       fmt::format("start {}: {}", start + 1, c.result.name));
+                       fmt::format("round {}: {}", start + 1, c.result.name));
       start == 0 ? pair.admit(c) : pair.reopen(c);
       if (!c.open) continue;
       pair.race(c);

@@ -27,7 +27,8 @@ namespace {
 std::array<int, 2> connected_pair() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
-    throw input_error(fmt::format("cannot open a channel: {}", std::strerror(errno)));
+    throw input_error(
+        fmt::format("cannot open a connection to the program: {}", std::strerror(errno)));
   for (auto& end : ends)
     close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, worker_descriptor + 1)));
   return ends;
@@ -127,7 +128,8 @@ void worker_process::fail(const std::string& cause) const {
 }
 
 message worker_process::receive(double patience_seconds) {
-  const std::string doubt = greeted_ ? "" : ", so it is not rafter, or too old to have a gate";
+  const std::string doubt =
+      greeted_ ? "" : ", so it is not rafter, or too old to support 'rafter gate'";
   const running_clock clock;
   double paused = 0;
   std::string line;
@@ -135,8 +137,8 @@ message worker_process::receive(double patience_seconds) {
   while (line.find('\n') == std::string::npos && std::ssize(line) < 16 * MiB) {
     if (interruption() != 0) return {};
     if (clock.seconds() - paused > patience_seconds)
-      fail(fmt::format("gave no answer in {:g} s of {}{}", patience_seconds, doing_,
-                       greeted_ ? "; if it does not hang, raise --timeout" : doubt));
+      fail(fmt::format("gave no answer for {:g} s while {}{}", patience_seconds, doing_,
+                       greeted_ ? "; if it is only slow, raise --timeout" : doubt));
     const double began = clock.seconds();
     const int ready = poll(ends.data(), ends.size(), 100);
     // A frozen container gets no signal, so only a poll that overstays tells of the pause.
@@ -151,7 +153,8 @@ message worker_process::receive(double patience_seconds) {
   const auto& first = fields[0];
   if (greeted_ ? first != "ok" && first != "absent" && first != "failed" && first != "refused"
                : first != worker_greeting)
-    fail(fmt::format("sent '{}' on the gate's own channel{}", first.substr(0, 40), doubt));
+    fail(fmt::format("sent '{}', which is not part of the gate's protocol{}", first.substr(0, 40),
+                     doubt));
   return fields;
 }
 
@@ -159,7 +162,7 @@ void worker_process::await_greeting(double patience_seconds) {
   const auto greeting = receive(patience_seconds);
   greeted_ = true;
   if (!greeting.empty() && (greeting.size() < 2 || greeting[1] != worker_protocol))
-    fail(fmt::format("does not speak version {} of the gate's protocol", worker_protocol));
+    fail(fmt::format("does not support version {} of the gate's protocol", worker_protocol));
 }
 
 message worker_process::ask(const message& request, double patience_seconds) {

@@ -52,10 +52,11 @@ void judge_cache_fit(study& all) {
     }
   }
   for (const auto& [platform, bytes] : undecided) {
-    all.warnings.push_back(fmt::format(
-        "{}: its arrays may have fitted the cache, as {}.", all.platforms[platform].label,
-        bytes == 0 ? "the log does not give their size"
-                   : "the size of that is unknown; give it in the column cache of --machines"));
+    all.warnings.push_back(fmt::format("{}: its arrays may have been in cache, since {}.",
+                                       all.platforms[platform].label,
+                                       bytes == 0 ? "the log does not give their size"
+                                                  : "the cache's size is unknown; give it in the "
+                                                    "column 'cache' of the --machines table"));
   }
 }
 

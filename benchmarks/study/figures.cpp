@@ -39,7 +39,7 @@ chart sweep_chart(const std::string& problem, const std::string& name, const swe
     for (const auto& point : curve.second) places[point.first];
   }
   const bool sizes = name == "size";
-  chart c{fmt::format("{}, by {}", problem, name),
+  chart c{fmt::format("{}: bandwidth against {}", problem, name),
           {sizes ? "Bytes in one field" : name + " (elements)"},
           {"Useful bandwidth (GB/s)", 0, 0}};
   c.height = 280;
@@ -71,7 +71,8 @@ chart sweep_chart(const std::string& problem, const std::string& name, const swe
     }
     c.y.high = std::max(c.y.high, 1.12 * top);
     lowest_top = std::min(lowest_top, top);
-    if (!doubtful.points.empty()) c.footnote = "An open point is in cache, or otherwise in doubt. ";
+    if (!doubtful.points.empty())
+      c.footnote = "Open markers are results with a warning, such as data in cache. ";
     c.data.insert(c.data.end(), {line, sure, doubtful});
   }
   if (c.y.high > 10 * lowest_top) c.y = decades(c.y.title, lowest_top / 5, c.y.high);
@@ -85,7 +86,7 @@ chart sweep_chart(const std::string& problem, const std::string& name, const swe
 chart cascade_chart(const problem_findings& problem) {
   const size_t platforms = problem.platforms.size();
   chart c{problem.name,
-          {"Number of machines, each variant's best first", 0.7, platforms + 0.3},
+          {"Number of machines, from each variant's best to its worst", 0.7, platforms + 0.3},
           {"Application efficiency (%)", 0, 108}};
   c.height = 280;
   for (size_t n = 1; n <= platforms; n += platforms / 20 + 1)
@@ -96,7 +97,7 @@ chart cascade_chart(const problem_findings& problem) {
     sorted.reserve(platforms);
     for (const auto& cell : v.cells) sorted.push_back(cell.application);
     std::sort(sorted.rbegin(), sorted.rend());
-    series each{v.name + (v.doubts.empty() ? "" : " (in doubt)"),
+    series each{v.name + (v.doubts.empty() ? "" : " (see warnings)"),
                 {},
                 static_cast<int>(i),
                 stroke::solid,
@@ -110,7 +111,7 @@ chart cascade_chart(const problem_findings& problem) {
     c.data.insert(c.data.end(), {together, each});
   }
   c.footnote =
-      "Solid: the efficiency on that machine. Dashed: the portability over the machines so far.";
+      "Solid: efficiency on the n-th best machine. Dashed: portability over the best n machines.";
   if (problem.variants.size() > most_series)
     c.footnote += fmt::format(" The best {} variants are shown.", most_series);
   return c;

@@ -44,10 +44,10 @@ class page_writer {
 )",
                         page_file("style.css"));
     paragraph(fmt::format(
-        "{}, {} and {}, reported by rafter.", counted(all_.platforms.size(), "machine"),
+        "This report by rafter covers {}, {} and {}.", counted(all_.platforms.size(), "machine"),
         counted(found_.problems.size(), "problem"), counted(all_.entries.size(), "result")));
     if (!found_.warnings.empty())
-      html_ += fmt::format("<p><a href=\"#warnings\">{}</a> at the end.</p>\n",
+      html_ += fmt::format("<p>See the <a href=\"#warnings\">{}</a> at the end.</p>\n",
                            counted(found_.warnings.size(), "warning"));
     answers();
     machines();
@@ -113,18 +113,18 @@ class page_writer {
       for (const auto& problem : found_.problems) {
         if (!problem.answer || problem.answer->is_layout != layouts) continue;
         if (std::exchange(first, false) && !layouts)
-          heading("h3", "Where no layouts were compared, the best variant");
+          heading("h3", "The best variant, for problems that ran in one layout only");
         answer(problem, *problem.answer, several);
         any = true;
       }
     }
-    paragraph(
-        !any ? "No problem was solved in more than one way, so there is nothing to choose."
-             : std::string(
-                   several ? "The choice has the least mean time against each machine's own best. "
-                           : "") +
-                   "Each layout counts with its fastest traversal. A tie is a gap under 3%, under "
-                   "the samples' spread, or one that a drifting roof explains.");
+    paragraph(!any ? "No problem was solved in more than one way, so there is nothing to choose."
+                   : std::string(several ? "The choice is the one with the smallest mean slowdown "
+                                           "from each machine's fastest. "
+                                         : "") +
+                         "Each layout is represented by its fastest loop. Two results are within "
+                         "noise of each other if they differ by less than 3% and three standard "
+                         "errors of each median, added in quadrature.");
   }
 
   void answer(const problem_findings& problem, const best_choice& best, bool several) {
@@ -133,9 +133,10 @@ class page_writer {
                     element("strong", answer_name(best)), doubt_mark(doubts_text(best.doubts)));
     for (size_t p = 0; several && p < best.costs.size(); ++p) {
       const auto& cost = best.costs[p];
-      const auto rival = cost.tie || cost.local_best.empty()
-                             ? ""
-                             : (cost.times ? " of " : "; its best is ") + cost.local_best;
+      const auto rival =
+          cost.tie || cost.local_best.empty()
+              ? ""
+              : (cost.times ? " than " : "; the fastest there is ") + cost.local_best;
       html_ +=
           fmt::format("<span class=\"chip {}\">{} {}</span> ", cost.tie ? "good" : "poor",
                       element("b", label(problem.platforms[p])), xml_text(cost_text(cost) + rival));
@@ -147,7 +148,7 @@ class page_writer {
   void machines() {
     heading("h2", "2. The machines");
     const auto table = machines_table(all_, found_);
-    if (table.rows.empty()) return paragraph("The tables give no bandwidths.");
+    if (table.rows.empty()) return paragraph("The input tables hold no bandwidths.");
     begin_table(table.titles, table.words);
     for (const auto& cells : table.rows) {
       html_ += "<tr>";
@@ -155,26 +156,30 @@ class page_writer {
     }
     end_table();
     paragraph(
-        "Achieved is the fastest triad from main memory, unless noted. Bandwidth for 1000 units of "
-        "money and for a watt counts all the devices that the price covers; 'rafter report "
-        "--machines' takes peaks, prices and watts.");
+        "Achieved GB/s is the fastest triad from main memory, unless the note names another "
+        "kernel. GB/s per 1,000 of price and per watt count all the devices that the price covers. "
+        "To add datasheet peaks, prices and watts, use 'rafter report --machines'.");
   }
 
   void scores() {
     heading("h2", "3. Performance portability");
     paragraph(
-        "The harmonic mean of a variant's efficiency over the machines, and 0 if it failed or is "
-        "missing on one. Application efficiency is against the fastest variant there. "
-        "Architectural efficiency is against " +
+        "Performance portability is the harmonic mean of a variant's efficiency over the machines, "
+        "or 0 if it failed or is missing on one. Application efficiency compares it with the "
+        "fastest variant on each machine. Architectural efficiency compares it with " +
         std::string(found_.against == "roof" ? "the measured roofline."
                                              : "the datasheet's bandwidth."));
     const auto gap = [](const auto& v) { return v.supported < v.cells.size(); };
     const bool gaps = std::any_of(
         found_.problems.begin(), found_.problems.end(),
         [&](const auto& p) { return std::any_of(p.variants.begin(), p.variants.end(), gap); });
-    std::vector<std::string> titles{
-        "problem", "variant",           "application",        "architectural",
-        "ran on",  "application there", "architectural there"};
+    std::vector<std::string> titles{"problem",
+                                    "variant",
+                                    "application",
+                                    "architectural",
+                                    "ran on",
+                                    "application, where it ran",
+                                    "architectural, where it ran"};
     titles.resize(gaps ? 7 : 4);
     begin_table(titles, 2);
     std::vector<const problem_findings*> contested;
@@ -222,7 +227,7 @@ class page_writer {
   void details() {
     heading("h2", "4. Rooflines, variants and sweeps");
     figures(roofline_charts(all_), 8);
-    heading("h3", "Each variant's speed against the fastest on that machine");
+    heading("h3", "Each variant's speed, as a percentage of the fastest variant's on that machine");
     // Narrow enough to print.
     constexpr size_t most_columns = 12;
     for (auto first = found_.problems.begin(); first != found_.problems.end();) {

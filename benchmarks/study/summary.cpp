@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
@@ -111,49 +112,68 @@ std::string answers_text(const study& all, const findings& found) {
   for (size_t i = 0; i < std::min<size_t>(answered.size(), 10); ++i) {
     const auto& problem = *answered[i];
     if (!problem.answer) continue;
-    std::vector<std::string> costs;
+    text +=
+        wrapped(fmt::format("  For {}, use {}.", problem.name, answer_name(*problem.answer)), 6);
+    std::vector<std::string> sentences;
     for (size_t p = 0; p < problem.platforms.size(); ++p) {
-      if (const auto& cost = problem.answer->costs[p]; !cost.tie)
-        costs.push_back(fmt::format("{} on {}", cost_text(cost),
-                                    shortened(all.platforms[problem.platforms[p]].label, 40)));
+      const auto& cost = problem.answer->costs[p];
+      if (cost.tie) continue;
+      sentences.push_back(fmt::format(
+          "On {}, it {}.", shortened(all.platforms[problem.platforms[p]].label, 40),
+          cost.times ? "is " + cost_text(cost) + " than " + cost.local_best : cost_text(cost)));
     }
-    if (const size_t more = costs.size() - std::min<size_t>(costs.size(), 5); more > 0) {
-      costs.resize(5);
-      costs.push_back(fmt::format("and {} more", more));
+    if (const size_t more = sentences.size() - std::min<size_t>(sentences.size(), 5); more > 0) {
+      sentences.resize(5);
+      sentences.push_back(
+          fmt::format("It is slower or missing on {}.", counted(more, "more machine")));
     }
-    std::vector<std::string> sentences{
-        fmt::format("  {}: {}.", problem.name, answer_name(*problem.answer)),
-        costs.empty() ? "" : "Against each machine's own best: " + joined(costs) + ".",
-        answer_notes(*problem.answer),
-        problem.answer->doubts.empty() ? ""
-                                       : "In doubt: " + doubts_text(problem.answer->doubts) + "."};
+    sentences.push_back(answer_notes(*problem.answer));
+    for (const auto& doubt : problem.answer->doubts)
+      sentences.push_back("Warning: " + label_meaning(doubt) + ".");
     std::erase(sentences, "");
-    text += wrapped(joined(sentences, " "), 4);
+    for (const auto& sentence : sentences) text += wrapped("    " + sentence, 6);
   }
   if (answered.size() > 10)
-    text += fmt::format("  The page, JSON and CSV have {} more.\n", answered.size() - 10);
+    text += fmt::format("  The HTML, JSON and CSV outputs have {}.\n",
+                        counted(answered.size() - 10, "more problem"));
   return text.empty() ? "" : "The best choice for all machines\n" + text + "\n";
 }
 
-std::string study_text(const study& all, const findings& found) {
-  auto text = answers_text(all, found);
-  if (auto machines = machines_table(all, found); !machines.rows.empty()) {
-    // The device and the notes follow the figures, where they can wrap.
-    text_table table({machines.titles[0]}, 1);
-    for (size_t c = machines.words; c < machines.titles.size(); ++c)
-      table.add_column(machines.titles[c], text_table::right);
-    for (auto& row : machines.rows) {
-      std::vector remarks(row.begin() + 1,
-                          row.begin() + static_cast<std::ptrdiff_t>(machines.words));
-      row.erase(row.begin() + 1, row.begin() + static_cast<std::ptrdiff_t>(machines.words));
+/// Prices and watts get a table of their own, or the lines would be too wide.
+std::string machines_text(const spelt_table& machines) {
+  if (machines.rows.empty()) return "";
+  const auto& titles = machines.titles;
+  const auto words = static_cast<std::ptrdiff_t>(machines.words);
+  const auto first_cost = std::find(titles.begin(), titles.end(), "devices") - titles.begin();
+  const auto part = [&](std::ptrdiff_t from, std::ptrdiff_t to, bool with_remarks) {
+    text_table table({titles[0]}, 1);
+    for (auto c = from; c < to; ++c) table.add_column(titles[c], text_table::right);
+    for (const auto& row : machines.rows) {
+      std::vector cells{shortened(row[0], 20)};
+      cells.insert(cells.end(), row.begin() + from, row.begin() + to);
+      // The device and the notes follow the figures, where they can wrap.
+      std::vector remarks(row.begin() + 1, row.begin() + words);
       std::erase(remarks, "");
-      row[0] = shortened(row[0], 20);
-      table.add_row(row, joined(remarks, "; "));
+      table.add_row(cells, with_remarks ? joined(remarks, "; ") : "");
     }
-    text += "Machines\n" + table.str() + "\n";
-  }
+    return table.str() + "\n";
+  };
+  auto text = "Machines\n" + part(words, first_cost, true);
+  if (first_cost < std::ssize(titles))
+    text += "Bandwidth for the price and the power, counting all the devices on offer\n" +
+            part(first_cost, std::ssize(titles), false);
+  return text;
+}
 
-  text_table table({"problem", "variant", "application", found.against, "ran on", "there"}, 2);
+std::string study_text(const study& all, const findings& found) {
+  auto text = answers_text(all, found) + machines_text(machines_table(all, found));
+
+  const bool gaps = std::any_of(found.problems.begin(), found.problems.end(), [](const auto& p) {
+    return std::any_of(p.variants.begin(), p.variants.end(),
+                       [](const auto& v) { return v.supported < v.cells.size(); });
+  });
+  text_table table({"problem", "variant", "of best", "of " + found.against, "ran on"}, 2);
+  if (gaps) table.add_column("where it ran", text_table::right);
   size_t left_out = 0;
   for (const auto& problem : found.problems) {
     const size_t shown = &problem - found.problems.data() >= 30 ? 0
@@ -162,23 +182,39 @@ std::string study_text(const study& all, const findings& found) {
     left_out += problem.variants.size() - std::min(shown, problem.variants.size());
     for (size_t i = 0; i < std::min(shown, problem.variants.size()); ++i) {
       const auto& v = problem.variants[i];
-      const auto there =
+      const auto where_it_ran =
           share_text(v.application_supported) +
           (v.architectural_supported ? " " + share_text(v.architectural_supported) : "");
       table.add_row({i == 0 ? shortened(problem.name, 30) : "", shortened(v.name, 22),
                      share_text(v.application), share_text(v.architectural),
                      fmt::format("{}/{}", v.supported, v.cells.size()),
-                     v.supported < v.cells.size() ? there : ""},
+                     v.supported < v.cells.size() ? where_it_ran : ""},
                     doubts_text(v.doubts));
     }
   }
-  text += "Performance portability, against the best variant and against the " + found.against +
-          "\n" + table.str();
-  if (left_out > 0) text += fmt::format("The page, JSON and CSV have {} more.\n", left_out);
+  text +=
+      "Performance portability: the harmonic mean of a variant's efficiency over the machines\n" +
+      table.str() +
+      "of best is application efficiency: the speed relative to the fastest variant on each "
+      "machine.\n" +
+      fmt::format("of {} is architectural efficiency: the speed relative to the {}.\n",
+                  found.against,
+                  found.against == "roof" ? "measured roofline" : "datasheet's bandwidth");
+  if (gaps)
+    text += wrapped(
+        "A variant that is missing on one machine scores 0. The last column gives the two means "
+        "over only the machines where it ran.");
+  if (left_out > 0)
+    text += fmt::format("The HTML, JSON and CSV outputs have {}.\n", counted(left_out, "more row"));
   for (size_t i = 0; i < std::min<size_t>(found.warnings.size(), 12); ++i)
     text += (i == 0 ? "\nWarnings\n" : "") + wrapped("  " + found.warnings[i], 4);
   if (found.warnings.size() > 12)
-    text += fmt::format("  The page and JSON have {} more.\n", found.warnings.size() - 12);
+    text += fmt::format("  The HTML and JSON outputs have {}.\n",
+                        counted(found.warnings.size() - 12, "more warning"));
+  std::set<std::string> doubts;
+  for (const auto& e : all.entries) doubts.insert(e.doubts.begin(), e.doubts.end());
+  for (const auto& doubt : doubts)
+    text += wrapped(fmt::format("  {} means that {}.", doubt, label_meaning(doubt)), 4);
   return text;
 }
 
@@ -186,7 +222,7 @@ std::string study_text(const study& all, const findings& found) {
 
 spelt_table machines_table(const study& all, const findings& found) {
   spelt_table table{{"machine", "device", "note", "roof GB/s", "f64 Gflop/s", "achieved GB/s",
-                     "of peak", "devices", "GB/s per 1000", "GB/s per W"},
+                     "of peak", "devices", "GB/s per 1,000 of price", "GB/s per W"},
                     3,
                     {}};
   const auto rows = machine_records(all, found).rows;
@@ -198,7 +234,7 @@ spelt_table machines_table(const study& all, const findings& found) {
     };
     const auto& problem = std::get<std::string>(rows[p][12]);
     std::vector<std::string> notes{
-        problem.empty() || problem.starts_with("stream/triad") ? "" : "by " + problem,
+        problem.empty() || problem.starts_with("stream/triad") ? "" : "achieved by " + problem,
         std::get<std::string>(rows[p][13])};
     std::erase(notes, "");
     const auto& on = all.platforms[p];
@@ -221,23 +257,25 @@ spelt_table machines_table(const study& all, const findings& found) {
 
 std::string cost_text(const best_choice::cost& cost) {
   if (!cost.times) return "did not run";
-  return *cost.times == 1 ? "best"
-         : cost.tie       ? "tie"
-                          : fmt::format("{:.2f}x the time", *cost.times);
+  return *cost.times == 1 ? "fastest"
+         : cost.tie       ? "within noise of the fastest"
+                          : fmt::format("{:.2f}x slower", *cost.times);
 }
 
 std::string answer_name(const best_choice& answer) {
   const bool everywhere = std::all_of(answer.costs.begin(), answer.costs.end(),
                                       [](const auto& cost) { return cost.times.has_value(); });
-  return everywhere ? answer.name : "none ran on every machine; " + answer.name + " comes closest";
+  return everywhere ? answer.name : answer.name + " (no variant ran on every machine)";
 }
 
 std::string answer_notes(const best_choice& answer) {
   std::vector<std::string> notes;
-  if (!answer.ties.empty()) notes.push_back("It ties with " + joined(answer.ties, "; ") + ".");
+  if (!answer.ties.empty())
+    notes.push_back(joined(answer.ties, "; ") + (answer.ties.size() > 1 ? " are" : " is") +
+                    " within noise of it.");
   if (answer.worst_cost > 1.03)
     notes.push_back(
-        fmt::format("The worst, {}, takes {:.2f} times as long.", answer.worst, answer.worst_cost));
+        fmt::format("The slowest choice, {}, is {:.2f}x slower.", answer.worst, answer.worst_cost));
 
   return joined(notes, " ");
 }

@@ -129,7 +129,7 @@ json_node json_node::parse(input_file file, const std::string& wanted,
   }
   if (const auto kind = kind_of(owner->root);
       kind && std::find(kinds.begin(), kinds.end(), kind->first) == kinds.end())
-    file.fail(fmt::format("it is {}, but {} is wanted here", kind->second, wanted));
+    file.fail(fmt::format("it is {}, but this command needs {}", kind->second, wanted));
   owner->file.name = file.name;
   return {owner, static_cast<const Value*>(&owner->root)};
 }

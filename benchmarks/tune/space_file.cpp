@@ -32,8 +32,8 @@ input_file space_text(const std::string& name) {
   for (const auto& known : built_in) {
     if (known == lower_case(name)) return {name, std::string(data_file(known + ".json"))};
   }
-  throw input_error(
-      fmt::format("'{}' is no file and no built-in space{}", name, suggestion(name, built_in)));
+  throw input_error(fmt::format("'{}' is neither a file nor a built-in search space{}", name,
+                                suggestion(name, built_in)));
 }
 
 }  // namespace

@@ -41,8 +41,8 @@ output space_output(const search_space& space, const space_definition& definitio
   for (const auto& [name, limit] : definition.limits)
     text += wrapped("  with " + name + " = " + limit.text());
   const double all = space.cartesian();
-  text += wrapped(fmt::format("{} valid of {:.15g} configurations, solved in {}", space.size(), all,
-                              format_seconds(seconds)));
+  text += wrapped(fmt::format("{} of {:.15g} configurations are valid. Finding them took {}.",
+                              space.size(), all, format_seconds(seconds)));
 
   const records row{{"cartesian", "valid", "seconds"},
                     {{all < 0x1p53 ? records::cell(static_cast<int64_t>(all)) : all,

@@ -107,7 +107,7 @@ std::vector<tuned_case> read_tuning(const std::string& path) {
       json_node::parse(read_file(path, GiB), "a file of 'rafter tune'", {json_kind::tuning});
   const auto metadata = json.is_object() ? json.find("metadata") : std::nullopt;
   if (!metadata || !metadata->find("rafter_format")) json.fail("is not a file of 'rafter tune'");
-  if (metadata->text_at("rafter_format") != "1") json.fail("is from a later rafter");
+  if (metadata->text_at("rafter_format") != "1") json.fail("needs a newer version of rafter");
 
   std::vector<tuned_case> cases;
   for (const auto& s : metadata->at("searches").items()) {

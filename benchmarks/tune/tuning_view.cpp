@@ -28,18 +28,22 @@ output tuning_output(const std::vector<tuned_case>& cases) {
       failed = failed || !t.error.empty();
     }
     if (const auto& w = c.winner) {
-      const auto gain = fmt::format("{:.3f} times as fast (95%: {:.3f} to {:.3f})", w->gain.centre,
-                                    w->gain.low, w->gain.high);
+      const auto gain = fmt::format("{:.3f}x (95% confidence interval: {:.3f} to {:.3f})",
+                                    w->gain.centre, w->gain.low, w->gain.high);
       text += w->configuration != c.defaults
                   ? wrapped("  winner:  " + configuration_text(w->configuration), 4) +
-                        "  It is verified, and " + gain + ".\n"
+                        wrapped("  The winner is verified. Its speedup over the default is " +
+                                    gain + ".",
+                                4)
               : w->gain.low == w->gain.high
-                  ? "  The default stays: there is no other to choose.\n"
-                  : "  The default stays: the best other is " + gain + ".\n";
+                  ? "  The default stays: there is no other configuration to choose.\n"
+                  : wrapped("  The default stays: the best alternative has a speedup of only " +
+                                gain + ".",
+                            4);
       rows.rows.back().insert(rows.rows.back().end(), {configuration_text(w->configuration),
                                                        w->gain.centre, w->gain.low, w->gain.high});
     } else if (!failed) {
-      text += "  No winner yet: the same command resumes the search.\n";
+      text += "  The search is not finished. Run the same command again to resume it.\n";
     }
     rows.rows.back().resize(rows.names.size());
   }

@@ -56,7 +56,8 @@ bool apply_winner(const std::vector<tuned_case>& records, const std::string& fil
     warn(fmt::format("'{}' is from another machine: {} with {} {}", file, record->device,
                      record->units, on.facts.gpu ? "multiprocessors" : "threads"));
   } else if (record->shape != task.shape) {
-    warn(fmt::format("{} was tuned at another shape, {}", c.name, format_shape(record->shape)));
+    warn(fmt::format("{} was tuned on a grid of another shape, {}", c.name,
+                     format_shape(record->shape)));
   }
   return true;
 }

@@ -96,7 +96,7 @@ value call(const std::string& function, const list& arguments, allowance& effort
   if (function == "ceil") return whole(x, std::ceil);
   if (function == "round") return whole(x, std::nearbyint);
   if (x.number() < 0 || (x.number() == 0 && function == "log2"))
-    throw input_error(fmt::format("{} of {} is no real number", function, x.text()));
+    throw input_error(fmt::format("{} of {} is not a real number", function, x.text()));
   return {function == "sqrt" ? std::sqrt(x.number()) : std::log2(x.number())};
 }
 

@@ -142,7 +142,7 @@ class solver {
     steps_left_ -= steps;
     if (steps_left_ < 0) {
       throw input_error(
-          "the search passed its limit of effort with too few valid configurations found; "
+          "the search gave up, having found too few valid configurations for the work done; "
           "put the parameters that conditions name first, or give them fewer values");
     }
   }

@@ -74,7 +74,7 @@ double on_floats(op operation, double a, double b) {
   if (operation == op::power) {
     if (a == 0 && b < 0) by_zero();
     const double result = std::pow(a, b);
-    if (!std::isfinite(result)) throw input_error("a power that overflows, or is no real number");
+    if (!std::isfinite(result)) throw input_error("a power overflows, or is not a real number");
     return result;
   }
   if (operation > op::power) throw input_error("bit operations need integers");
@@ -189,7 +189,7 @@ std::string value::text() const {
   for (const auto& item : items()) {
     const auto* quote = item.is_text() ? "'" : "";
     result += (result.empty() ? "" : ", ") + (quote + item.text()) + quote;
-    if (std::ssize(result) > max_list_length) throw input_error("a value is too long to spell");
+    if (std::ssize(result) > max_list_length) throw input_error("a value is too long to print");
   }
   return "[" + result + "]";
 }

@@ -46,7 +46,7 @@ TEST(Cluster, AThousandRanksFitAScreenAndNameTheSlowOnes) {
   EXPECT_EQ(slow_ranks(read.cases[0]).size(), 21);
   EXPECT_NEAR(rank_rates(read.cases[0])[617], 5e9, 1);
   const auto text = run_text(read);
-  EXPECT_THAT(text, HasSubstr("\nSlow: rank 617 on node308, at 5"));
+  EXPECT_THAT(text, HasSubstr("\nWarning: rank 617 on node308 runs at 5"));
   EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 25) << text;
   EXPECT_EQ(too_wide(text), "");
 }
@@ -111,7 +111,7 @@ TEST_F(Launcher, NamesASlowedRankInOneFileThatOtherCommandsRead) {
   ASSERT_EQ(launch(fake(), fake("slow"), "run fake/good --size 8kB --repetitions 5 --out r.json"),
             0)
       << err;
-  EXPECT_THAT(out, HasSubstr("Slow: rank 1 on "));
+  EXPECT_THAT(out, HasSubstr("Warning: rank 1 on "));
   const auto json = parse_json(folder.read("r.json"));
   EXPECT_EQ(json["context"]["platforms"][1]["rank"].GetInt(), 1);
   const auto& row = json["benchmarks"][0];

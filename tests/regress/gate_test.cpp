@@ -66,7 +66,7 @@ TEST_F(Gate, AProgramThatMisbehavesIsNamedAndLeavesNothing) {
   EXPECT_THAT(cause(script("flood", "exec yes >&3")), HasSubstr("sent 'y'"));
   EXPECT_THAT(cause(worker("crash", "kill -SEGV $$")),
               HasSubstr("crashed (Segmentation fault) while running a/b"));
-  EXPECT_THAT(cause(worker("liar", takes("nan"))), HasSubstr("gave no time"));
+  EXPECT_THAT(cause(worker("liar", takes("nan"))), HasSubstr("when the gate asked for a time"));
   EXPECT_THAT(cause(worker("hang", "echo $$ >\"$0.id\"; sleep 99")), HasSubstr("gave no answer"));
   EXPECT_NE(kill(std::stoi(folder.read("hang.id")), 0), 0);
 }

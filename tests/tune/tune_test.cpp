@@ -18,7 +18,8 @@ TEST_F(Commands, SpaceListsItsConfigurationsAsText) {
   EXPECT_EQ(out, "x,s\n0.5,'=a\n0.5,\"b,c\"\n-2,'=a\n-2,\"b,c\"\n");
   EXPECT_THAT(complaint({"space", file}),
               HasSubstr("s.json': condition 1, 'x < most': column 5: unknown name 'most'"));
-  EXPECT_THAT(complaint({"space", file, "--set", "mos=3"}), HasSubstr("no such name"));
+  EXPECT_THAT(complaint({"space", file, "--set", "mos=3"}),
+              HasSubstr("no such parameter or limit"));
 }
 
 TEST_F(Commands, ASpacesLimitsCanChange) {
@@ -59,7 +60,7 @@ TEST_F(Commands, TuneWritesT4AndRunAppliesIt) {
       call({"run", "fake/tunable", "--tuned", file, "--set", "stream=0", "--repetitions", "1"}), 0)
       << err;
   EXPECT_THAT(out, HasSubstr("prefetch=192"));
-  EXPECT_THAT(complaint({"run", "fake/good", "--tuned", file}), HasSubstr("no winner"));
+  EXPECT_THAT(complaint({"run", "fake/good", "--tuned", file}), HasSubstr("no tuned parameters"));
 }
 
 TEST_F(Commands, TuneLeavesAForeignFileAlone) {
