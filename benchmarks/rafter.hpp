@@ -10,26 +10,32 @@ namespace rafter {
 namespace detail {
 
 template <kernel K, class T, class Target>
-void add_to_family(catalogue& to) {
-  if constexpr (K::info.rank == 0) {
-    add_fields<K, T, Target>(to, "fields");
+void add_to_family(catalogue& to, const K& object) {
+  if constexpr (K::info.free_form) {
+    family_builder<Target, K, T>(to, "free_form", family_kind::any_grid, object)
+        .add_both_impls("plain");
+  } else if constexpr (K::info.column) {
+    add_application<K, T, Target>(to, "column", object);
+  } else if constexpr (K::info.rank == 0) {
+    add_fields<K, T, Target>(to, "fields", object);
   } else {
-    add_stencil<K, T, Target>(to, "stencil");
+    add_stencil<K, T, Target>(to, "stencil", object);
   }
 }
 
 }  // namespace detail
 
-/// Adds a pointwise kernel to the family `fields`, or a stencil to `stencil`, on every back end.
+/// Adds a kernel to the family `fields`, `stencil`, `column` or `free_form`, on every back end.
 template <class K, class T = double>
-void add_kernel(catalogue& to) {
+void add_kernel(catalogue& to, const K& object = {}) {
   static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
                 "a field's type is float or double");
   if constexpr (detail::declares_itself<K>()) {
-    detail::check_point_function<K>();
-    detail::add_to_family<K, T, device_target>(to);
+    // The first to see the point function names its mistakes, in few lines.
+    if constexpr (!K::info.free_form) audit_kernel<K>(&object, 64);
+    detail::add_to_family<K, T, device_target>(to, object);
     if constexpr (!std::is_same_v<device_target, host_target>)
-      detail::add_to_family<K, T, host_target>(to);
+      detail::add_to_family<K, T, host_target>(to, object);
   }
 #ifndef __OPTIMIZE__
   to.build.debug = true;

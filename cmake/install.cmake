@@ -13,11 +13,12 @@ install(FILES model/integers.hpp model/kernel_info.hpp model/machine.hpp model/o
   model/tuning.hpp DESTINATION include/rafter/model)
 
 install(TARGETS rafter_layouts EXPORT layouts INCLUDES DESTINATION include)
-foreach(name support model core host engine measure tune regress cluster modelling study cli
-    public_rafter public_harness public_report public_results)
+install(TARGETS rafter_support rafter_model rafter_core rafter_host rafter_engine rafter_public_launch
+  EXPORT launch ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
+foreach(name measure tune regress cluster modelling study cli public_rafter public_harness public_report public_results)
   install(TARGETS rafter_${name} EXPORT libraries ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 endforeach()
-foreach(set layouts libraries)
+foreach(set layouts launch libraries)
   install(EXPORT ${set} NAMESPACE rafter:: DESTINATION ${package_folder})
 endforeach()
 install(DIRECTORY docs DESTINATION share/doc/rafter)

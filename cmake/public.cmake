@@ -9,8 +9,8 @@ endfunction()
 
 # The headers below benchmarks/ that a kernel's templates need.
 file(GLOB_RECURSE rafter_headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS engine/*.hpp)
-list(FILTER rafter_headers EXCLUDE REGEX "/(gpu|inputs|reference_tile|roof_probes|verifier)\\.hpp")
-list(APPEND rafter_headers rafter.hpp cli/main.hpp)
+list(FILTER rafter_headers EXCLUDE REGEX "/(fill|gpu|inputs|reference_tile|roof_probes|verifier)\\.hpp")
+list(APPEND rafter_headers rafter.hpp launch.hpp cli/main.hpp)
 foreach(path IN LISTS rafter_headers)
   rafter_forward(${path} ${path})
 endforeach()
@@ -23,7 +23,9 @@ set(rafter_public_headers "${rafter_public_headers}" PARENT_SCOPE)
 
 set(top "${PROJECT_BINARY_DIR}/include/top")
 file(MAKE_DIRECTORY "${top}/rafter/benchmarks")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/rafter.hpp" "${top}/rafter/benchmarks/rafter.hpp" SYMBOLIC)
+foreach(header rafter.hpp launch.hpp)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${header}" "${top}/rafter/benchmarks/${header}" SYMBOLIC)
+endforeach()
 
 # rafter::NAME, which only links others.
 function(rafter_interface name)
@@ -36,6 +38,9 @@ function(rafter_interface name)
 endfunction()
 
 rafter_interface(rafter rafter::cli rafter::engine)
+rafter_interface(launch rafter::engine)
+# An application that names no build type still expects the measured speed.
+target_compile_options(rafter_public_launch INTERFACE "$<$<CONFIG:>:-O3>")
 rafter_interface(harness rafter::measure)
 rafter_interface(report rafter::study)
 rafter_interface(results rafter::core)

@@ -25,10 +25,12 @@ if(RAFTER_CPU_ARCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 elseif(RAFTER_CPU_ARCH AND NOT APPLE)
   set(rafter_cpu_flag -mcpu=${RAFTER_CPU_ARCH})
 endif()
-set(rafter_kernel_flags -ffp-contract=fast ${rafter_cpu_flag})
+set(rafter_kernel_flags -ffp-contract=fast -fno-math-errno ${rafter_cpu_flag})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # GCC leaves a loop scalar once it needs over ten overlap checks, which would slow the baselines.
-  list(APPEND rafter_kernel_flags --param=vect-max-version-for-alias-checks=64 -Wno-psabi)
+  # GCC leaves a loop scalar once it needs over ten overlap checks, or if the point function is too long to
+  # inline. Either would slow the baselines.
+  list(APPEND rafter_kernel_flags --param=vect-max-version-for-alias-checks=64
+    --param=max-inline-insns-single=3000 -Wno-psabi)
 endif()
 if((RAFTER_DEVICE STREQUAL CUDA OR CUDA IN_LIST Kokkos_DEVICES) AND NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # nvcc may only warn of a host call in device code, and then empty the kernel.

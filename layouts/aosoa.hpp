@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/layouts/layout.hpp"
+#include "rafter/layouts/copy.hpp"
 
 namespace rafter {
 
@@ -23,6 +23,7 @@ class aosoa {
  public:
   using value_type = T;
   using order = Order;
+  using memory_space = typename Space::memory_space;
   static constexpr int rank = Rank;
   static constexpr std::string_view name = "aosoa";
   static constexpr std::int64_t width = aosoa_width<typename Space::memory_space>;
@@ -34,18 +35,16 @@ class aosoa {
   }
 
   aosoa(const std::string& label, const coordinates<Rank>& extents, int fields)
-      : view_(detail::uninitialised(label), blocks(extents), fields), extents_(extents) {}
+      : view_(detail::on_huge_pages(
+            view_type(detail::uninitialised(label), blocks(extents), fields))),
+        extents_(extents),
+        fields_(fields) {}
 
   aosoa(T* const* allocations, const coordinates<Rank>& extents, int fields)
-      : view_(allocations[0], blocks(extents), fields), extents_(extents) {}
+      : view_(allocations[0], blocks(extents), fields), extents_(extents), fields_(fields) {}
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(const coordinates<Rank>& at, int field) const {
-    std::int64_t point = 0;
-    for (int d = 0; d < Rank; ++d) {
-      const int axis = detail::is_left<Order> ? Rank - 1 - d : d;
-      point = point * extents_[axis] + at[axis];
-    }
-    return linear(point, field);
+    return linear(detail::point_at<Order>(at, extents_), field);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T& linear(std::int64_t point, int field) const {
@@ -54,6 +53,9 @@ class aosoa {
     return view_(p / width, field, p % width);
   }
 
+  KOKKOS_INLINE_FUNCTION const coordinates<Rank>& extents() const { return extents_; }
+  KOKKOS_INLINE_FUNCTION int fields() const { return fields_; }
+  T* data(int /*allocation*/) const { return view_.data(); }
   const view_type& view() const { return view_; }
 
  private:
@@ -63,6 +65,7 @@ class aosoa {
 
   view_type view_;
   coordinates<Rank> extents_;
+  int fields_;
 };
 
 }  // namespace rafter

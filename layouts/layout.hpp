@@ -1,6 +1,11 @@
 #pragma once
 
+#if __has_include(<sys/mman.h>)
+#include <sys/mman.h>
+#endif
+
 #include <Kokkos_Core.hpp>
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <string>
@@ -33,6 +38,7 @@ struct field_map {
 /// - `L(label, extents, fields)` allocates without initialising.
 /// - `L(allocations, extents, fields)` wraps memory of the sizes that `L::map` gives.
 /// - `x({i, j, k}, f)` is field f at a point, and `x.linear(p, f)` at the p-th point in order.
+/// - `x.extents()` and `x.fields()` are what it was made with, and `x.data(a)` is allocation a.
 template <class L>
 concept layout = requires(const L x, coordinates<L::rank> at, typename L::value_type* const* data) {
   { L::name } -> std::convertible_to<std::string_view>;
@@ -64,6 +70,44 @@ using grid_view = Kokkos::View<typename dynamic_array<T, Rank>::type, Order, Spa
 
 inline auto uninitialised(const std::string& label) {
   return Kokkos::view_alloc(Kokkos::WithoutInitializing, label);
+}
+
+/// Stencils touch many pages at once, and would otherwise wait for the TLB.
+template <class Memory>
+void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const std::size_t to_page = -reinterpret_cast<std::uintptr_t>(data) % 4096;
+  if (std::is_same_v<typename Memory::memory_space, Kokkos::HostSpace> && bytes > to_page)
+    madvise(static_cast<char*>(data) + to_page, bytes - to_page, MADV_HUGEPAGE);
+#endif
+}
+
+template <class View>
+View on_huge_pages(View view) {
+  ask_for_huge_pages<View>(view.data(), view.span() * sizeof(typename View::value_type));
+  return view;
+}
+
+/// Arrays that start this much further into a page do not compete for cache sets.
+inline constexpr std::int64_t stagger_bytes = 1280;
+
+/// Where in a page the first of `arrays` new arrays starts, so that two layouts do not compete
+/// either.
+inline std::int64_t next_stagger(int arrays) {
+  static std::atomic<std::int64_t> made = 0;
+  return made.fetch_add(arrays) * stagger_bytes % 4096;
+}
+
+/// The place of a point in a grid's order.
+template <class Order, std::size_t Rank>
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t point_at(
+    const Kokkos::Array<std::int64_t, Rank>& at, const Kokkos::Array<std::int64_t, Rank>& extents) {
+  std::int64_t point = 0;
+  for (std::size_t d = 0; d < Rank; ++d) {
+    const std::size_t axis = is_left<Order> ? Rank - 1 - d : d;
+    point = point * extents[axis] + at[axis];
+  }
+  return point;
 }
 
 /// `source` is a pointer to wrap, or allocation properties.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/layouts/layout.hpp"
+#include "rafter/layouts/copy.hpp"
 
 namespace rafter::detail {
 
@@ -10,6 +10,7 @@ class one_view {
  public:
   using value_type = T;
   using order = Order;
+  using memory_space = typename Space::memory_space;
   using view_type = grid_view<T, Rank + 1, Order, Space, Traits...>;
   static constexpr int rank = Rank;
 
@@ -19,12 +20,17 @@ class one_view {
   }
 
   one_view(const std::string& label, const coordinates<Rank>& extents, int fields)
-      : view_(make_view<view_type>(uninitialised(label), with_field(extents, fields))),
-        map_(map(extents, fields)) {}
+      : view_(
+            on_huge_pages(make_view<view_type>(uninitialised(label), with_field(extents, fields)))),
+        map_(map(extents, fields)),
+        extents_(extents),
+        fields_(fields) {}
 
   one_view(T* const* allocations, const coordinates<Rank>& extents, int fields)
       : view_(make_view<view_type>(allocations[0], with_field(extents, fields))),
-        map_(map(extents, fields)) {}
+        map_(map(extents, fields)),
+        extents_(extents),
+        fields_(fields) {}
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(const coordinates<Rank>& at, int field) const {
     return element(view_, with_field(at, field));
@@ -40,6 +46,9 @@ class one_view {
     }
   }
 
+  KOKKOS_INLINE_FUNCTION const coordinates<Rank>& extents() const { return extents_; }
+  KOKKOS_INLINE_FUNCTION int fields() const { return fields_; }
+  T* data(int /*allocation*/) const { return view_.data(); }
   const view_type& view() const { return view_; }
 
  private:
@@ -53,6 +62,8 @@ class one_view {
 
   view_type view_;
   field_map map_;
+  coordinates<Rank> extents_;
+  int fields_;
 };
 
 }  // namespace rafter::detail

@@ -25,12 +25,34 @@ std::array<int64_t, 3> problem::grid() const {
   return to_memory_order<int64_t>({shape[0], shape[1], shape.back()}, kernel.rank, left, 1);
 }
 
+reach problem::widest_reach() const {
+  reach all;
+  for (const auto& r : reaches) {
+    for (int d = 0; d < 3; ++d) {
+      all.low[d] = std::min(all.low[d], r.low[d]);
+      all.high[d] = std::max(all.high[d], r.high[d]);
+    }
+  }
+  return all;
+}
+
+reach problem::kept_margin() const {
+  if (!stencil() || kernel.edge != edge_rule::keep) return {};
+  const auto r = radii_of(kernel, left);
+  if (!kernel.column) return {{-r[0], -r[1], -r[2]}, r};
+  reach margin = widest_reach();
+  margin.low[left ? 2 : 0] = margin.high[left ? 2 : 0] = 0;
+  return margin;
+}
+
 int64_t problem::footprint_bytes() const {
   return checked_product({points(), element_bytes, kernel.fields()});
 }
 
 int64_t problem::allocated_bytes() const {
-  const int arrays = stored_fields + (stencil() ? 0 : kernel.outputs);
+  // Steps that leave their inputs alone take turns in the outputs and in a copy of them.
+  const int copies = stores_outputs() ? 0 : kernel.steps > 1 ? 2 : 1;
+  const int arrays = stored_fields + copies * kernel.outputs + kernel.scratch;
   return checked_product({points() + pad, element_bytes, arrays});
 }
 

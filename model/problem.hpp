@@ -7,6 +7,7 @@
 
 #include "rafter/model/integers.hpp"
 #include "rafter/model/kernel_info.hpp"
+#include "rafter/model/machine.hpp"
 #include "rafter/model/overlap.hpp"
 
 namespace rafter {
@@ -18,12 +19,22 @@ enum class traversal_kind {
   overlapped,  ///< Pointwise over overlapping blocks.
   blocked,     ///< A stencil in spatial blocks.
   temporal,    ///< A stencil, several steps a pass.
+  columns,     ///< Whole columns, side by side.
+  custom,      ///< A free-form kernel with parameters of its own.
 };
 
 /// V x I x J of the classic spectral element, which `cartesian_static` knows at compile time.
 inline constexpr std::array<int64_t, 3> classic_element{63, 4, 4};
 
 using tuning_values = std::map<std::string, int64_t, std::less<>>;
+
+/// A traversal's setting that can change between launches, without reallocating.
+struct parameter {
+  std::string name;
+  int64_t value;  ///< The default.
+  int64_t least;
+  int64_t most;
+};
 
 /// Everything about one case that decides its work. Holds no data.
 struct problem {
@@ -33,8 +44,11 @@ struct problem {
   std::vector<int64_t> shape;
   bool left = true;  ///< Whether the first extent is the fastest in memory.
 
-  /// Fields in the layout. A stencil keeps all its fields there; a pointwise kernel keeps those
-  /// that it reads, perhaps among unread ones, and writes its outputs to arrays of their own.
+  /// Whether the outputs have a second layout of the same type, as `launch` has them. Otherwise a
+  /// stencil keeps them with its other fields, and a pointwise kernel in plain arrays.
+  bool output_layout = false;
+  bool separate = false;  ///< Whether every field has an allocation of its own.
+  /// Fields in the layout that is read, perhaps with unread ones among them.
   int stored_fields = 1;
   int64_t run = 1;  ///< Points of one stored field that lie side by side.
   int64_t pad = 0;  ///< Elements from a 256-byte boundary to each array.
@@ -42,11 +56,24 @@ struct problem {
 
   traversal_kind traversal = traversal_kind::loop;
   tuning_values tuning;
+  std::vector<parameter> (*own_parameters)(const machine&) = nullptr;  ///< Of a free-form kernel.
 
-  bool stencil() const { return kernel.rank > 0; }
+  /// Column kernels count, since they have neighbours too.
+  bool stencil() const { return kernel.rank > 0 && !kernel.free_form; }
+  bool stores_outputs() const { return stencil() && !output_layout; }
+  /// The fewest fields that the layout can have.
+  int own_fields() const { return stores_outputs() ? kernel.fields() : kernel.reads(); }
   int64_t points() const;
   /// Whether every field is one run.
-  bool contiguous() const { return run >= points() || stored_fields == 1; }
+  bool contiguous() const {
+    return run >= points() || (stored_fields == 1 && (!output_layout || kernel.outputs <= 1));
+  }
+  bool interleaved() const { return run == 1 && !contiguous(); }
+  /// The offsets at which any field is read.
+  reach widest_reach() const;
+  /// The points that a kept edge leaves out before the first one computed, as negative offsets, and
+  /// after the last.
+  reach kept_margin() const;
   /// A stencil's extents in memory order.
   std::array<int64_t, 3> grid() const;
   /// The bytes of the fields that the kernel uses.

@@ -49,12 +49,11 @@ double with_halos(int64_t extent, int64_t pieces, double halo) {
 /// `dimension`, between two uses of a neighbour there.
 double live_bytes(const problem& p, int dimension, int64_t thickness) {
   int64_t layers = p.tuned("stream") != 0 ? 0 : p.kernel.outputs * thickness;
-  int widest = 0;
-  for (const auto& r : p.reaches) {
-    layers += r.span(dimension) + thickness;
-    widest = std::max(widest, r.span(dimension));
+  for (const auto& r : p.reaches) layers += r.span(dimension) + thickness;
+  if (p.interleaved()) {
+    layers = p.stored_fields * (p.widest_reach().span(dimension) + thickness) +
+             (p.output_layout && p.tuned("stream") == 0 ? p.kernel.outputs * thickness : 0);
   }
-  if (!p.contiguous()) layers = p.stored_fields * (widest + thickness);
   return 1.0 * layers * p.element_bytes;
 }
 
@@ -85,7 +84,7 @@ double tile_reads(const problem& p, const machine& m, const reach& r) {
                      : with_halos(nz, nz, r.span(2));
   // A tile's side halos were read by its neighbour, one whole march earlier.
   if (!stays_cached(live_bytes(p, 2, ceil_div(nz, slabs)) * tile, m.units, m)) {
-    const double line = p.contiguous() ? 1.0 * m.line_bytes / p.element_bytes : 1;
+    const double line = !p.interleaved() ? 1.0 * m.line_bytes / p.element_bytes : 1;
     const double sides = (r.low[0] < 0 ? line : 0) + (r.high[0] > 0 ? line : 0);
     reads *= with_halos(nx, ceil_div(nx, block_x), sides) *
              with_halos(ny, ceil_div(ny, block_y), r.span(1));
@@ -107,6 +106,8 @@ double temporal_reads(const problem& p, const machine& m) {
 /// How many times a field of a stencil is read from memory.
 double stencil_reads(const problem& p, const machine& m, const reach& r) {
   if (p.traversal == traversal_kind::temporal) return temporal_reads(p, m);
+  // A column's neighbours are those just before it.
+  if (p.kernel.column) return 1;
   // Kokkos's default tiles are whole rows, two by two.
   if (p.traversal == traversal_kind::loop) return shared_sweep_reads(p, m, r, 2, 2);
   if (m.gpu) return shared_sweep_reads(p, m, r, p.tuned("block_y", 1), p.tuned("march"));
@@ -114,19 +115,21 @@ double stencil_reads(const problem& p, const machine& m, const reach& r) {
 }
 
 double stencil_bytes(const problem& p, const machine& m, double output_transfers) {
-  double total = 0;
-  double most = 1;
-  for (const auto& r : p.reaches) {
-    const double reads = stencil_reads(p, m, r);
-    total += reads;
-    most = std::max(most, reads);
-  }
-  if (p.contiguous()) {
-    return (total + p.kernel.updated + p.kernel.outputs * output_transfers) * p.element_bytes;
+  // Only the tuned loop on a CPU keeps a column's temporary fields in cache.
+  const bool spills = p.traversal == traversal_kind::loop || m.gpu;
+  const double scratch = spills ? p.kernel.scratch * (m.write_allocate ? 2.0 : 1.0) : 0;
+  const double written =
+      ((p.stores_outputs() && p.interleaved() ? 0 : p.kernel.outputs * output_transfers) +
+       scratch) *
+      p.element_bytes;
+  if (!p.interleaved()) {
+    double total = p.kernel.updated;
+    for (const auto& r : p.reaches) total += stencil_reads(p, m, r);
+    return total * p.element_bytes + written;
   }
   // Interleaved fields share lines: all are read as often as any, and written back with any.
-  return most * line_bytes_of(p, m, 0, p.stored_fields) +
-         line_bytes_of(p, m, p.kernel.inputs, p.stored_fields);
+  return stencil_reads(p, m, p.widest_reach()) * line_bytes_of(p, m, 0, p.own_fields()) +
+         line_bytes_of(p, m, p.kernel.inputs, p.own_fields()) + written;
 }
 
 double pointwise_bytes(const problem& p, const machine& m, double streamed) {

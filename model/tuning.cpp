@@ -23,7 +23,15 @@ int64_t even_piece(int64_t extent, int64_t limit) {
 
 /// Whether a CPU traversal can write its outputs a line at a time.
 bool writes_whole_lines(const problem& p) {
-  if (p.kernel.outputs == 0 || p.stencil()) return p.kernel.outputs > 0 && p.contiguous();
+  if (p.kernel.outputs == 0 || p.kernel.column) return false;
+  if (p.stores_outputs()) return p.contiguous();
+  // Several outputs must start their lines at the same points.
+  if (p.output_layout && !p.separate &&
+      (p.kernel.outputs > 1 || (p.stencil() && !p.contiguous()))) {
+    if (p.interleaved())
+      return p.pad * p.element_bytes % 64 == 0 && p.traversal != traversal_kind::temporal;
+    return std::gcd(p.run, p.contiguous() ? 0 : p.pad) * p.element_bytes % 64 == 0;
+  }
   const bool short_runs =
       !p.contiguous() && p.run > 1 && p.run * p.element_bytes <= short_run_bytes;
   return !short_runs || std::gcd(p.run, p.pad) * p.element_bytes % 64 == 0;
@@ -44,10 +52,14 @@ bool rows_suit_streaming(const problem& p, const machine& m) {
 void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& list) {
   int64_t planes = p.kernel.outputs;
   for (const auto& r : p.reaches) planes += r.span(2) + 1;
-  if (!p.contiguous()) planes = p.kernel.fields() * (2L * p.kernel.radius + 1);
-  const int64_t points = per_thread(m.private_cache(), m) / 2 / planes / p.element_bytes;
-
+  if (p.interleaved())
+    planes = p.stored_fields * (p.widest_reach().span(2) + 1L) +
+             (p.output_layout ? p.kernel.outputs : 0);
   const auto grid = p.grid();
+  // If no plane is read twice, tiles would only shorten the streams.
+  const bool reuses = p.interleaved() ? p.widest_reach().span(2) > 0 : planes > p.kernel.fields();
+  const int64_t points =
+      reuses ? per_thread(m.private_cache(), m) / 2 / planes / p.element_bytes : grid[0] * grid[1];
   const int64_t least_rows = std::min<int64_t>(grid[1], 8L * p.kernel.radius);
   const int64_t block_x = even_piece(grid[0], points / least_rows);
   list.push_back({"block_x", block_x, 1, unbounded});
@@ -70,6 +82,8 @@ void add_cpu_strips(const problem& p, const machine& m, int64_t depth,
 /// the hardware's prefetchers follow them, and none unless streaming stores compete with the loads.
 int64_t prefetch_bytes(const problem& p, const machine& m, bool stream) {
   const int64_t share = per_thread(m.caches.front(), m) / 4 / p.kernel.reads();
+  // Two packs of columns ahead, at every level.
+  if (p.kernel.column) return p.left ? 4L * m.line_bytes : m.line_bytes;
   const bool jumps = p.stencil() || !p.contiguous() ||
                      (p.traversal == traversal_kind::overlapped && p.shape.size() == 3);
   if (!jumps && !stream) return 0;
@@ -97,7 +111,7 @@ std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_
     const bool brief = footprint <= m.private_cache().bytes;
     const int64_t sweeps = brief ? ceil_div(16 * MiB * m.units, footprint) : 1;
     list.push_back({"sweeps", std::min<int64_t>(sweeps, 4096), 1, MiB});
-    if (p.run == 1 && !p.contiguous()) list.push_back({"ways", 4, 1, 64});
+    if (p.interleaved()) list.push_back({"ways", 4, 1, 64});
   }
   if (p.traversal == traversal_kind::blocked) add_cpu_tiles(p, m, list);
   if (p.traversal == traversal_kind::temporal) add_cpu_strips(p, m, depth, list);
@@ -117,7 +131,7 @@ std::vector<parameter> gpu_parameters(const problem& p, const machine& m, int64_
     list.push_back({"teams_per_unit", std::max<int64_t>(1, m.unit_threads / team), 1, 1024});
   }
   if (p.traversal == traversal_kind::streamed) list.push_back({"sweeps", 1, 1, MiB});
-  if (!p.stencil()) return list;
+  if (!p.stencil() || p.kernel.column) return list;
 
   // A march is long beside the halo that it must first load. Below rank 3 that halo is still
   // cached.
@@ -133,6 +147,7 @@ std::vector<parameter> gpu_parameters(const problem& p, const machine& m, int64_
 
 std::vector<parameter> parameters(const problem& p, const machine& m) {
   if (p.traversal == traversal_kind::loop) return {};
+  if (p.traversal == traversal_kind::custom) return p.own_parameters(m);
   const int64_t depth = std::min(p.kernel.steps, max_depth);
   auto list = m.gpu ? gpu_parameters(p, m, depth) : cpu_parameters(p, m, depth);
   if (p.traversal == traversal_kind::temporal) list.push_back({"depth", depth, 1, depth});
@@ -142,6 +157,7 @@ std::vector<parameter> parameters(const problem& p, const machine& m) {
 bool may_have_parameter(problem outline, std::string_view name) {
   outline.shape = {2, 2, 2};
   outline.stored_fields = max_kernel_fields;
+  outline.separate = true;
   for (const bool gpu : {false, true}) {
     for (const int64_t run : {1, 8}) {
       outline.run = run;

@@ -8,14 +8,6 @@
 
 namespace rafter {
 
-/// A traversal's setting that can change between launches, without reallocating.
-struct parameter {
-  std::string name;
-  int64_t value;  ///< The default.
-  int64_t least;
-  int64_t most;
-};
-
 /// The parameters of a problem's traversal, with defaults derived from the machine's caches and
 /// limits. Only those that change the launch on that machine are listed.
 std::vector<parameter> parameters(const problem& p, const machine& m);

@@ -20,10 +20,18 @@ std::vector<int64_t> doublings(int64_t first, int64_t last) {
 
 std::vector<int64_t> promising_values(const parameter& known, const problem& p, const machine& m) {
   const auto& name = known.name;
+  if (p.traversal == traversal_kind::custom) {
+    std::vector<int64_t> values = doublings(1, std::min(known.most, int64_t{1} << 40));
+    values.insert(values.end(), {known.least, known.most});
+    for (int64_t v = known.least; known.most - known.least <= 16 && v < known.most; ++v)
+      values.push_back(v);
+    return values;
+  }
   // It repeats the kernel, and so changes what is timed.
   if (name == "sweeps") return {};
   if (known.most <= max_depth) return {0, 1, 2, 3, 4, 5, 6, 7, 8};
   if (name == "prefetch" && m.gpu) return {0, 1, 2, 4, 8};
+  if (name == "prefetch" && p.kernel.column) return {0, 64, 128, 256, 512, 1024};
   if (name == "prefetch") return {0, 256, 512, 1024, 2048, 4096, 8192, 16384};
   if (name == "team") return doublings(std::min<int64_t>(64, known.most), known.most);
   if (name == "march") return doublings(4, 1024);
@@ -37,6 +45,7 @@ std::vector<int64_t> promising_values(const parameter& known, const problem& p, 
 
 /// What the traversal makes of a value.
 int64_t effective(const std::string& name, int64_t value, const problem& p, const machine& m) {
+  if (p.traversal == traversal_kind::custom) return value;
   if (name == "block_y") return std::min(value, p.grid()[1]);
   if (name == "march") return std::min(value, p.grid()[2]);
   if (name != "block_x") return value;
@@ -82,7 +91,8 @@ space_definition tuning_space(const problem& p, const machine& m, const tuning_v
     throw input_error(fmt::format("there is no parameter '{}'{}", given.begin()->first,
                                   suggestion(given.begin()->first, names)));
   }
-  if (m.gpu && p.kernel.rank == 3) space.conditions.emplace_back("block_y <= team");
+  if (m.gpu && p.kernel.rank == 3 && p.traversal == traversal_kind::blocked)
+    space.conditions.emplace_back("block_y <= team");
   return space;
 }
 

@@ -23,7 +23,7 @@ struct thread_plan {
 
 /// The instruction counts are the rounded lengths of the code that nvcc 13 makes for sm_90.
 thread_plan plan_threads(const problem& p, std::string_view method) {
-  if (p.traversal == traversal_kind::loop) {
+  if (p.traversal == traversal_kind::loop || p.kernel.free_form) {
     if (p.stencil()) return {100};
     if (method == "cartesian_static") return {145};
     return {method == "cartesian" ? 325. : method == "mdrange" ? 200. : 70.};
@@ -34,6 +34,7 @@ thread_plan plan_threads(const problem& p, std::string_view method) {
                     p.traversal != traversal_kind::temporal && p.pad % widest == 0 &&
                     run % widest == 0;
   const int64_t width = wide ? widest : 1;
+  if (p.kernel.column) return {300, 1, 1, p.shape.back()};
   if (p.stencil()) return {300, width, 1, std::min(p.grid()[2], p.tuned("march"))};
   const int64_t batch = 64 / (p.kernel.reads() * width * p.element_bytes);
   return {300, width, std::clamp<int64_t>(batch, 1, p.kernel.writes() > 0 ? 8 : 16)};
@@ -105,7 +106,7 @@ hong_kim_kernel warp_work(const problem& p, std::string_view method, const machi
   const auto stored = sample_warps(p, points, m.line_bytes, true);
   const auto plain = sample_warps(p, points, m.line_bytes, false);
   const double accesses = p.kernel.reads() + p.kernel.writes();
-  const double outside = p.stencil() ? 0 : p.kernel.outputs;
+  const double outside = p.stencil() || p.output_layout ? 0 : p.kernel.outputs;
   const double scattered = (accesses - outside) * stored.scattered + outside * plain.scattered;
   const double extra =
       (accesses - outside) * stored.extra_segments + outside * plain.extra_segments;

@@ -22,7 +22,8 @@ work count_work(const problem& p, const machine& m) {
   double computed = points;
   if (p.stencil() && kernel.edge == edge_rule::keep) {
     computed = 1;
-    for (const auto extent : p.shape) computed *= std::max<int64_t>(0, extent - 2L * kernel.radius);
+    for (int d = 0; d < 3; ++d)
+      computed *= std::max<int64_t>(0, p.grid()[d] - p.kept_margin().span(d));
   }
   return {.items = points * kernel.steps,
           .useful_bytes = points * point_bytes,

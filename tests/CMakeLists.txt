@@ -31,7 +31,7 @@ if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
 endif()
 
 rafter_test_program(kokkos_tests engine/main.cpp ${kokkos_sources})
-target_link_libraries(kokkos_tests PRIVATE rafter::engine)
+target_link_libraries(kokkos_tests PRIVATE rafter::engine rafter::launch)
 target_compile_options(kokkos_tests PRIVATE -O1)
 
 if(CMAKE_CROSSCOMPILING)

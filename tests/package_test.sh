@@ -36,7 +36,19 @@ cp -r "$example" source
 cmake -S source -B mine "-DCMAKE_PREFIX_PATH=$work/prefix" "-DCMAKE_CXX_COMPILER=$compiler" >log
 cmake --build mine --parallel 2 >log 2>&1 || { cat log && exit 1; }
 mine/application >log
-expect 'u(3, 4) = 7'
+expect 'mass is conserved'
+answer=$(cat log)
+if ldd mine/application | grep -E 'libbenchmark|libmpi'; then exit 1; fi
+mine/water tune --layout separate --size 100kB --budget 1s --out tuned.json >log
+mine/application tuned.json >log
+expect "$answer"
+sed 's/separate<double, 2, Kokkos::LayoutLeft>/aosoa<double, 2, Kokkos::LayoutRight>/' \
+  "$example/application.cpp" >source/application.cpp
+cmake --build mine --target application >log 2>&1 || { cat log && exit 1; }
+mine/application >log
+expect "$answer"
+if mine/application tuned.json >log 2>&1; then echo "it took another layout's tuning" && exit 1; fi
+expect 'has no winner for this kernel'
 mine/flow run --size 100kB --repetitions 1 --format csv >log
 expect stencil/diffuse/impl:temporal/layout:field_first
 if grep -F debug_build log; then exit 1; fi
@@ -49,4 +61,5 @@ mistake() {
 }
 mistake 's/get<u, 1, 0>/get<u, 2, 0>/' 'an offset is beyond info.radius'
 mistake 's/set<next>/set<u>/' 'set takes an updated field or an output'
-mistake 's/static void apply/void apply/' 'static void apply(Point& p)'
+mistake 's/static void apply/void apply/' 'void apply(Point& p) const'
+mistake 's/set<next>/if (get<u>(p) > 0) set<next>/' 'use select(condition, a, b)'

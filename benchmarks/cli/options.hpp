@@ -1,10 +1,10 @@
 #pragma once
 
 #include "rafter/benchmarks/cli/command.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/measure/measure.hpp"
 #include "rafter/benchmarks/measure/selection.hpp"
 #include "rafter/benchmarks/support/output.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
 
 // Options that several commands share. Each keeps a reference to what it fills in.
 namespace rafter {

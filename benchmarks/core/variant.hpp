@@ -17,6 +17,11 @@ class runnable {
   virtual ~runnable() = default;
   /// Launches without waiting, and returns how many calls of the kernel that makes.
   virtual int64_t run() = 0;
+  /// Called before each timed batch.
+  virtual void prepare() {}
+  /// Whether repeated calls have made its data infinite or subnormal, in a sample of the points or
+  /// in all. If so, `prepare` resets it from now on. Throws if that was not enough.
+  virtual bool spoiled(bool /*everywhere*/) { return false; }
 };
 
 /// A case with its data.
@@ -30,8 +35,9 @@ class instance : public runnable {
   virtual std::optional<std::string> verify() = 0;
 };
 
-/// Which axes and shapes a family's cases have.
-enum class family_kind { stream, fields, blocked, stencil };
+/// Which axes and shapes a family's cases have. `any_grid` has the axes of `stencil`, for a kernel
+/// of any form.
+enum class family_kind { stream, fields, blocked, stencil, any_grid };
 
 /// One compiled way to run a kernel. The axes that need no compiling multiply it into cases.
 struct variant {

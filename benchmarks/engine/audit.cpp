@@ -21,11 +21,12 @@ std::optional<std::string> audit::mismatch(const kernel_info& info) const {
       radius = std::max(radius, distance);
     }
   }
+  if (leaves_column) return "it takes a level below 0 or past the last";
   if (radius != info.radius) {
     return "the radius is " + to_string(radius) + ", but declared as " + to_string(info.radius);
   }
   if (sums != info.sum) return "the sum and its declaration disagree";
-  if (flops != info.flops) {
+  if (info.flops != 0 && flops != info.flops) {
     return "a point takes " + to_string(flops) + " flops, but declares " + to_string(info.flops);
   }
   return std::nullopt;

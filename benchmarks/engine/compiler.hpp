@@ -32,10 +32,21 @@
 
 // Kokkos's own macro does not force inlining under GCC.
 #define RAFTER_INLINE __attribute__((always_inline)) KOKKOS_INLINE_FUNCTION
-// Also inlines what the function calls: a long point function would keep a loop scalar.
+// Clang then also inlines what the function calls, since a call would keep a loop scalar.
 #ifdef RAFTER_DEVICE_PASS
 #define RAFTER_FLAT RAFTER_INLINE
 #else
 #define RAFTER_FLAT __attribute__((flatten)) RAFTER_INLINE
 #endif
 #define RAFTER_HOST_INLINE __attribute__((always_inline)) inline
+
+// A function with all its calls inlined, and all the registers to itself. GCC's clones lose
+// `flatten`.
+#ifdef __clang__
+#define RAFTER_HOT_LOOP __attribute__((flatten, noinline))
+#else
+#define RAFTER_HOT_LOOP __attribute__((flatten, noinline, noclone))
+#endif
+
+// For the number types that only check a kernel, where inlining would only cost time to compile.
+#define RAFTER_OUT_OF_LINE [[gnu::noinline]] KOKKOS_FUNCTION

@@ -1,23 +1,21 @@
 #pragma once
 
 #include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/engine/kernel_check.hpp"
+#include "rafter/benchmarks/engine/traversals/column_loop.hpp"
 #include "rafter/benchmarks/engine/traversals/cpu_overlapped.hpp"
-#include "rafter/benchmarks/engine/traversals/cpu_stencil.hpp"
-#include "rafter/benchmarks/engine/traversals/cpu_temporal.hpp"
-#include "rafter/benchmarks/engine/traversals/loops.hpp"
-#include "rafter/benchmarks/engine/traversals/stencil_mdrange.hpp"
+#include "rafter/benchmarks/engine/traversals/free_form.hpp"
 #include "rafter/benchmarks/engine/traversals/team_overlapped.hpp"
-#include "rafter/benchmarks/engine/traversals/team_stencil.hpp"
-#include "rafter/benchmarks/engine/traversals/team_temporal.hpp"
-#include "rafter/benchmarks/engine/variants.hpp"
+#include "rafter/benchmarks/engine/tuned.hpp"
 #include "rafter/layouts/aosoa.hpp"
 #include "rafter/layouts/field_first.hpp"
 #include "rafter/layouts/field_inner.hpp"
 #include "rafter/layouts/field_last.hpp"
 
-// Each add_* function supplies one kernel with a family's layouts and traversals, in one type on
-// one target. The family may have any name.
 namespace rafter {
+
+// Each add_* function supplies one kernel with a family's layouts and traversals, in one type on
+// one target. The family may have any name. `object` holds the kernel's values at run time.
 
 /// A subset build has order right in one layout only.
 #ifdef RAFTER_SUBSET
@@ -26,137 +24,169 @@ inline constexpr bool every_order = false;
 inline constexpr bool every_order = true;
 #endif
 
-/// Elements between a field's points, in a layout that is SoA or AoS.
-template <kernel K, layout Layout>
-inline constexpr int point_stride =
-    Layout::name == (detail::is_left<typename Layout::order> ? "field_first" : "field_last")
-        ? field_count<K>
-        : 1;
+namespace detail {
 
-template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
-          bool Left = detail::is_left<typename Layout::order>>
-using blocked_stencil =
-    std::conditional_t<Target::teams, team_stencil<typename Target::space, K, T, Left>,
-                       cpu_stencil<typename Target::space, K, T, Left, point_stride<K, Layout>>>;
+/// Adds one kernel's variants to a family.
+template <class Target, kernel K, class T>
+struct family_builder {
+  static_assert(declares_itself<K>());
+  using space = typename Target::space;
+  using memory = typename Target::memory;
 
-template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
-          bool Left = detail::is_left<typename Layout::order>>
-using temporal_stencil =
-    std::conditional_t<Target::teams, team_temporal<typename Target::space, K, T, Left>,
-                       cpu_temporal<typename Target::space, K, T, Left, point_stride<K, Layout>>>;
+  catalogue& to;
+  std::string_view family;
+  family_kind kind;
+  std::shared_ptr<const void> object;
+  bool output_layout = true;
+  bool names_layouts = true;
 
-template <kernel K>
-inline constexpr bool suits_temporal =
-    K::info.steps > 1 && K::info.rank == 2 && K::info.updated == 0 && !keeps_edges<K>;
+  family_builder(catalogue& all, std::string_view name, family_kind axes, const K& k)
+      : to(all), family(name), kind(axes), object(std::make_shared<K>(k)) {}
+
+  template <layout Layout>
+  variant_name name(std::string_view method) const {
+    return {family, kind, method, names_layouts ? Layout::name : "", output_layout};
+  }
+
+  template <layout Layout, class Traversal>
+  void add(std::string_view method) const {
+    add_variant<Target, K, Layout, Traversal>(to.variants, name<Layout>(method), object);
+  }
+
+  /// Calls `visit(std::type_identity<Layout>())` for each layout in each order.
+  template <int Rank, bool WithInner, class Visit>
+  static void each_layout(const Visit& visit) {
+    const auto in_order = [&]<class Order>(std::type_identity<Order>) {
+      visit(std::type_identity<field_last<T, Rank, Order, memory, unmanaged>>());
+      if constexpr (is_left<Order> || every_order) {
+        visit(std::type_identity<field_first<T, Rank, Order, memory, unmanaged>>());
+        if constexpr (WithInner)
+          visit(std::type_identity<field_inner<T, Rank, Order, memory, unmanaged>>());
+        visit(std::type_identity<separate<T, Rank, Order, memory, unmanaged>>());
+        visit(std::type_identity<aosoa<T, Rank, Order, memory, unmanaged>>());
+      }
+    };
+    in_order(std::type_identity<Kokkos::LayoutLeft>());
+    in_order(std::type_identity<Kokkos::LayoutRight>());
+  }
+
+  template <pointwise_storage Storage>
+  void add_indexings() const {
+    each_layout<4, true>([&]<layout Layout>(std::type_identity<Layout>) {
+      using output = std::conditional_t<Storage == pointwise_storage::any, Layout,
+                                        separate<T, 4, typename Layout::order, memory, unmanaged>>;
+      add<Layout, pointwise_loop<space, K, Layout, indexing::linear, output>>("linear");
+      add<Layout, pointwise_loop<space, K, Layout, indexing::cartesian, output>>("cartesian");
+      add<Layout, pointwise_loop<space, K, Layout, indexing::cartesian_static, output>>(
+          "cartesian_static");
+      add<Layout, pointwise_loop<space, K, Layout, indexing::mdrange, output>>("mdrange");
+      add<Layout, tuned_pointwise<Target, K, T, Storage>>("tuned");
+    });
+  }
+
+  void add_stencils() {
+    static_assert(K::info.rank > 0 && !K::info.column && !K::info.free_form,
+                  "add_stencil takes a stencil");
+    const auto add_impls = [&]<layout Layout>(std::type_identity<Layout>) {
+      add<Layout, stencil_mdrange<space, K, Layout>>("mdrange");
+      add<Layout, blocked_stencil<Target, K, Layout>>("blocked");
+      if constexpr (suits_temporal<K, Layout>)
+        add<Layout, temporal_stencil<Target, K, Layout>>("temporal");
+    };
+    constexpr int rank = K::info.rank;
+    if constexpr (read_count<K> == 1) {
+      names_layouts = false;
+      add_impls(std::type_identity<separate<T, rank, Kokkos::LayoutLeft, memory, unmanaged>>());
+      add_impls(std::type_identity<separate<T, rank, Kokkos::LayoutRight, memory, unmanaged>>());
+    } else {
+      each_layout<rank, false>(add_impls);
+    }
+  }
+
+  template <layout Layout, bool Tuned>
+  void add_free_form(std::string_view method) const {
+    using call = free_form_call<space, K, Layout, Tuned>;
+    using first = field_last<T, K::info.rank, Kokkos::LayoutLeft, memory, unmanaged>;
+    constexpr bool has_plain = free_form_call<space, K, first, false>::exists;
+    static_assert(has_plain || free_form_call<space, K, first, true>::exists,
+                  "a free-form kernel needs 'template <class Space, class Layout> void run(const "
+                  "Space&, const Layout& in, const Layout& out) const'");
+    if constexpr (call::exists) {
+      static constexpr auto standard =
+          recipe_of<Target, K, first, free_form_call<space, K, first, !has_plain>>();
+      auto how = recipe_of<Target, K, Layout, call>();
+      how.standard = &standard;
+      if constexpr (Tuned) how.parameters = K::parameters;
+      add_recipe(to.variants, name<Layout>(method), how, object);
+    }
+  }
+
+  void add_both_impls(std::string_view plain) const {
+    each_layout<K::info.rank == 0 ? 4 : K::info.rank, true>(
+        [&]<layout Layout>(std::type_identity<Layout>) {
+          if constexpr (K::info.free_form) {
+            add_free_form<Layout, false>(plain);
+            add_free_form<Layout, true>("tuned");
+          } else {
+            using loop = std::conditional_t<
+                K::info.column, column_loop<space, K, Layout>,
+                std::conditional_t<K::info.rank == 0,
+                                   pointwise_loop<space, K, Layout, indexing::mdrange>,
+                                   stencil_mdrange<space, K, Layout>>>;
+            add<Layout, loop>(plain);
+            add<Layout, tuned_traversal<Target, K, Layout>>("tuned");
+          }
+        });
+  }
+};
+
+}  // namespace detail
 
 /// On plain arrays: `plain` and `tuned`.
 template <kernel K, class T, class Target = device_target>
-void add_stream(catalogue& to, std::string_view family) {
+void add_stream(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0, "add_stream takes a pointwise kernel");
   using storage = arrays<Target, T>;
-  using plain = pointwise_loop<typename Target::space, K, storage, indexing::linear>;
-  add_variant<Target, K, storage, plain>(to.variants, {family, family_kind::stream, "plain", ""});
-  add_variant<Target, K, storage, tuned_pointwise<Target, K, T, false>>(
-      to.variants, {family, family_kind::stream, "tuned", ""});
+  detail::family_builder<Target, K, T> builder(to, family, family_kind::stream, object);
+  builder.names_layouts = false;
+  builder
+      .template add<storage, pointwise_loop<typename Target::space, K, storage, indexing::linear>>(
+          "plain");
+  builder.template add<storage, tuned_pointwise<Target, K, T, pointwise_storage::runs>>("tuned");
 }
 
 /// Over overlapping blocks.
 template <kernel K, class T, class Target = device_target>
-void add_blocked(catalogue& to, std::string_view family) {
+void add_blocked(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0 && K::info.updated == 0,
                 "add_blocked takes a pointwise kernel that updates no field, as blocks overlap");
   using space = typename Target::space;
   using traversal =
       std::conditional_t<Target::teams, team_overlapped<space, K, T>, cpu_overlapped<space, K, T>>;
-  add_variant<Target, K, arrays<Target, T, 3>, traversal>(to.variants,
-                                                          {family, family_kind::blocked, "", ""});
+  detail::family_builder<Target, K, T> builder(to, family, family_kind::blocked, object);
+  builder.names_layouts = false;
+  builder.template add<arrays<Target, T, 3>, traversal>("");
 }
 
-namespace detail {
-
-template <class Target, kernel K, layout Layout>
-void add_indexings(catalogue& to, std::string_view family) {
-  using space = typename Target::space;
-  const auto name = [&](const char* index) {
-    return variant_name{family, family_kind::fields, index, Layout::name};
-  };
-  auto& all = to.variants;
-  add_variant<Target, K, Layout, pointwise_loop<space, K, Layout, indexing::linear>>(
-      all, name("linear"));
-  add_variant<Target, K, Layout, pointwise_loop<space, K, Layout, indexing::cartesian>>(
-      all, name("cartesian"));
-  add_variant<Target, K, Layout, pointwise_loop<space, K, Layout, indexing::cartesian_static>>(
-      all, name("cartesian_static"));
-  add_variant<Target, K, Layout, pointwise_loop<space, K, Layout, indexing::mdrange>>(
-      all, name("mdrange"));
-  add_variant<Target, K, Layout, tuned_pointwise<Target, K, typename Layout::value_type, true>>(
-      all, name("tuned"));
-}
-
-template <class Target, kernel K, class T, class Order>
-void add_field_layouts(catalogue& to, std::string_view family) {
-  using memory = typename Target::memory;
-  add_indexings<Target, K, field_last<T, 4, Order, memory, unmanaged>>(to, family);
-  if constexpr (is_left<Order> || every_order) {
-    add_indexings<Target, K, field_first<T, 4, Order, memory, unmanaged>>(to, family);
-    add_indexings<Target, K, field_inner<T, 4, Order, memory, unmanaged>>(to, family);
-    add_indexings<Target, K, separate<T, 4, Order, memory, unmanaged>>(to, family);
-    add_indexings<Target, K, aosoa<T, 4, Order, memory, unmanaged>>(to, family);
-  }
-}
-
-template <class Target, kernel K, layout Layout>
-void add_stencil_impls(catalogue& to, std::string_view family, std::string_view layout_name) {
-  const auto name = [&](const char* impl) {
-    return variant_name{family, family_kind::stencil, impl, layout_name};
-  };
-  add_variant<Target, K, Layout, stencil_mdrange<typename Target::space, K, Layout>>(
-      to.variants, name("mdrange"));
-  add_variant<Target, K, Layout, blocked_stencil<Target, K, Layout>>(to.variants, name("blocked"));
-  if constexpr (suits_temporal<K>) {
-    add_variant<Target, K, Layout, temporal_stencil<Target, K, Layout>>(to.variants,
-                                                                        name("temporal"));
-  }
-}
-
-template <class Target, kernel K, class T, class Order>
-void add_stencil_layouts(catalogue& to, std::string_view family) {
-  using memory = typename Target::memory;
-  constexpr int rank = K::info.rank;
-  if constexpr (read_count<K> == 1) {
-    add_stencil_impls<Target, K, separate<T, rank, Order, memory, unmanaged>>(to, family, "");
-  } else {
-    add_stencil_impls<Target, K, field_last<T, rank, Order, memory, unmanaged>>(to, family,
-                                                                                "field_last");
-    if constexpr (is_left<Order> || every_order) {
-      add_stencil_impls<Target, K, field_first<T, rank, Order, memory, unmanaged>>(to, family,
-                                                                                   "field_first");
-      add_stencil_impls<Target, K, separate<T, rank, Order, memory, unmanaged>>(to, family,
-                                                                                "separate");
-    }
-  }
-}
-
-}  // namespace detail
-
-/// On a V x I x J x H grid, in every layout, order and index.
+/// In every layout, order and index.
 template <kernel K, class T, class Target = device_target>
-void add_fields(catalogue& to, std::string_view family) {
+void add_fields(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0, "add_fields takes a pointwise kernel");
-  detail::add_field_layouts<Target, K, T, Kokkos::LayoutLeft>(to, family);
-  detail::add_field_layouts<Target, K, T, Kokkos::LayoutRight>(to, family);
+  detail::family_builder<Target, K, T>(to, family, family_kind::fields, object)
+      .template add_indexings<pointwise_storage::any>();
 }
 
-/// In both orders, and in three layouts if it reads several fields.
+/// In both orders, and in four layouts if it reads several fields.
 template <kernel K, class T, class Target = device_target>
-void add_stencil(catalogue& to, std::string_view family) {
-  static_assert(K::info.rank == 2 || K::info.rank == 3, "a stencil has rank 2 or 3");
-  static_assert(K::info.radius >= 1 && K::info.radius <= 4, "a stencil's radius is from 1 to 4");
-  static_assert(!K::info.sum && K::info.writes() > 0, "a stencil writes fields, and has no sum");
-  static_assert(!keeps_edges<K> || K::info.outputs <= K::info.inputs,
-                "kept edges copy output k from input k, so each output needs an input");
-  detail::add_stencil_layouts<Target, K, T, Kokkos::LayoutLeft>(to, family);
-  detail::add_stencil_layouts<Target, K, T, Kokkos::LayoutRight>(to, family);
+void add_stencil(catalogue& to, std::string_view family, const K& object = {}) {
+  detail::family_builder<Target, K, T>(to, family, family_kind::stencil, object).add_stencils();
+}
+
+/// A kernel of any form in every layout and order, as `mdrange` and `tuned`.
+template <kernel K, class T, class Target = device_target>
+void add_application(catalogue& to, std::string_view family, const K& object = {}) {
+  detail::family_builder<Target, K, T>(to, family, family_kind::any_grid, object)
+      .add_both_impls("mdrange");
 }
 
 }  // namespace rafter

@@ -1,43 +1,71 @@
 #include "rafter/benchmarks/engine/instance.hpp"
 
-#include <sys/mman.h>
+#include <Kokkos_Core.hpp>
 
-#include <algorithm>
+#include <cmath>
 #include <limits>
-#include <vector>
+#include <stdexcept>
 
-#include "rafter/benchmarks/engine/inputs.hpp"
-#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/fill.hpp"
+#include "rafter/benchmarks/engine/memory.hpp"
 #include "rafter/benchmarks/engine/verifier.hpp"
+#include "rafter/model/tuning.hpp"
 
 namespace rafter {
+
 namespace {
 
-/// Writes one field's inputs, or NaN. Item i writes the i-th of `parts` equal stretches.
-template <class T>
-struct fill_field {
-  T* data;
-  field_map map;
-  int64_t points, parts;
-  int field;  ///< Negative for NaN.
+/// The arrays of a case, which the variants on its layout may share.
+template <class Space>
+struct case_data {
+  using memory = typename Space::memory_space;
 
-  KOKKOS_FUNCTION void operator()(int64_t part) const {
-    const int64_t begin = parts == points ? part : share_begin(points, part, parts);
-    const int64_t end = parts == points ? part + 1 : share_begin(points, part + 1, parts);
-    if (map.run == 1) return write(data + begin * map.stride, map.stride, begin, end);
-    for (int64_t p = begin; p < end;) {
-      const int64_t stop = std::min(end, p + map.run - p % map.run);
-      write(data + map.offset(p, 0), 1, p, stop);
-      p = stop;
+  /// One field, read or not.
+  struct array {
+    void* data;
+    field_map map;
+  };
+
+  case_data(const std::string& label, const recipe<Space>& how, const problem& task) {
+    const int64_t points = task.points();
+    const int outputs = task.kernel.outputs;
+    in = allocate(label, task, how.map(task, task.stored_fields), task.stored_fields);
+    if (task.stores_outputs()) {
+      out = in;
+      out.first = task.kernel.reads();
+    } else {
+      out = allocate(label, task,
+                     task.output_layout ? how.map(task, outputs)
+                                        : field_map{points, points, 0, points, outputs},
+                     outputs);
     }
   }
 
-  RAFTER_INLINE void write(T* to, int64_t stride, int64_t begin, int64_t end) const {
-    for (int64_t p = begin; p < end; ++p) {
-      to[(p - begin) * stride] =
-          field < 0 ? std::numeric_limits<T>::quiet_NaN() : input_value(p, field);
+  field_store allocate(const std::string& label, const problem& task, const field_map& map,
+                       int fields) {
+    field_store store{{}, map, fields};
+    const int64_t bytes = task.element_bytes;
+    for (int a = 0; a < map.allocations && fields > 0; ++a) {
+      auto& owner = owners.emplace_back();
+      char* data = allocate_array(owner, label + " array " + std::to_string(owners.size() - 1),
+                                  (map.span + task.pad) * bytes, std::ssize(owners)) +
+                   task.pad * bytes;
+      if (a < max_kernel_fields) store.allocation[a] = data;
+      for (int f = 0; f < fields / map.allocations; ++f)
+        arrays.push_back({data + f * map.step * bytes, simplest(map, task)});
     }
+    return store;
   }
+
+  static field_map simplest(const field_map& map, const problem& task) {
+    return map.run == map.stride ? field_map{task.points(), task.points(), 0, task.points(), 1}
+                                 : map;
+  }
+
+  std::vector<Kokkos::View<char*, memory>> owners;
+  std::vector<array> arrays;
+  field_store in, out;
+  workspace_in<memory> spare;
 };
 
 template <class Space>
@@ -46,146 +74,148 @@ class kokkos_instance final : public instance {
   using pinned_bytes = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;
 
  public:
-  kokkos_instance(const std::string& label, const recipe<Space>& how, const problem& task,
+  kokkos_instance(const std::string& label, const recipe<Space>& how,
+                  const std::shared_ptr<const void>& object, const problem& task,
                   const machine& device, const kokkos_instance* owner)
-      : how_(how), kernel_(task.kernel), sum_(label + " sum"), staging_(kernel_.fields()) {
-    args_ = {.label = label, .task = task, .device = device, .points = task.points()};
-    args_.map = how.map(task);
-    args_.sum = sum_.data();
-    if (owner != nullptr) {
-      args_.allocation = owner->args_.allocation;
-      buffers_ = owner->buffers_;
-      arrays_ = owner->arrays_;
-      return;
-    }
-    const auto& map = args_.map;
-    for (int i = 0; i < map.allocations; ++i) {
-      char* data = allocate(map.span);
-      if (i < max_kernel_fields) args_.allocation[i] = data;
-      for (int f = 0; f < task.stored_fields / map.allocations; ++f) {
-        arrays_.push_back(
-            {data + f * map.step * task.element_bytes, task.contiguous() ? one_run() : map});
-      }
-    }
-    for (int f = 0; f < kernel_.outputs && !task.stencil(); ++f) {
-      arrays_.push_back({allocate(args_.points), one_run()});
-    }
+      : how_(how),
+        object_(object),
+        kernel_(task.kernel),
+        data_(owner != nullptr ? owner->data_
+                               : std::make_shared<case_data<Space>>(label, how, task)),
+        staging_(kernel_.fields()) {
+    args_ = {label,        task,        device,        task.points(),
+             object.get(), how.storage, &data_->spare, data_->spare.sum()};
+    args_.bind(data_->in, data_->in, data_->out);
   }
 
   void retune(const tuning_values& values) override { args_.task.tuning = values; }
 
   void reset() override {
-    const bool apart = !args_.task.stencil();
-    for (int f = 0; f < kernel_.fields(); ++f) {
-      args_.slot[f] =
-          apart && f >= kernel_.reads() ? args_.task.stored_fields + f - kernel_.reads() : f;
-    }
+    const input_source inputs(args_.task, how_.checks.initial);
     // Unread fields are poisoned too, so that reading one by mistake shows.
-    for (int a = 0; a < std::ssize(arrays_); ++a) {
+    for (int a = 0; a < std::ssize(data_->arrays); ++a) {
+      const auto& [data, map] = data_->arrays[a];
       const int field = a < kernel_.reads() ? a : -1;
-      args_.task.element_bytes == 4 ? fill<float>(arrays_[a], field)
-                                    : fill<double>(arrays_[a], field);
+      args_.task.element_bytes == 4 ? fill<float>(space_, data, map, args_.points, field, inputs)
+                                    : fill<double>(space_, data, map, args_.points, field, inputs);
     }
     space_.fence("rafter::reset");
-    sum_() = std::numeric_limits<double>::quiet_NaN();
+    *args_.sum = std::numeric_limits<double>::quiet_NaN();
+    calls_ = 0;
   }
 
   int64_t run() override {
-    const int depth = static_cast<int>(args_.task.tuned("depth", 1));
-    for (int done = 0; done < kernel_.steps; done += depth) {
-      args_.steps = std::min(depth, kernel_.steps - done);
-      for (int f = 0; f < kernel_.fields(); ++f) args_.field[f] = arrays_[args_.slot[f]].data;
-      how_.launch(space_, args_);
-      for (int k = 0; k < kernel_.outputs && kernel_.steps > 1; ++k) {
-        std::swap(args_.slot[k], args_.slot[kernel_.reads() + k]);
-      }
-    }
-    return args_.task.tuned("sweeps", 1);
+    run_passes(args_, data_->in, data_->out, [&] { how_.launch(space_, args_); });
+    const int64_t calls = kernel_.free_form ? 1 : args_.task.tuned("sweeps", 1);
+    calls_ += calls;
+    return calls;
   }
 
   std::optional<std::string> verify() override {
-    if (auto wrong = how_.inspect().mismatch(kernel_)) return "wrong declaration: " + *wrong;
+    if (how_.inspect != nullptr) {
+      const auto seen = how_.inspect(object_.get(), static_cast<int>(args_.task.shape.back()));
+      if (auto wrong = seen.mismatch(how_.kernel)) return "wrong declaration: " + *wrong;
+    }
     reset();
     // The reference updates a field once, and rounding would build up in a sum of many sweeps.
     const auto tuning = args_.task.tuning;
-    args_.task.tuning["sweeps"] =
-        std::min<int64_t>(args_.task.tuned("sweeps", 1), kernel_.updated > 0 ? 1 : 2);
+    if (!kernel_.free_form)
+      args_.task.tuning["sweeps"] =
+          std::min<int64_t>(args_.task.tuned("sweeps", 1), kernel_.updated > 0 ? 1 : 2);
     const int64_t calls = run();
     retune(tuning);
     space_.fence("rafter::verify");
-    const auto read = [this](int f, int64_t begin, int64_t end) { return window(f, begin, end); };
-    return compare_with_reference(args_.task, how_.reference, read, sum_() / calls);
+    if (!kernel_.free_form)
+      return compare_with_reference(args_.task, how_.checks, object_.get(), reader(),
+                                    *args_.sum / calls);
+    if (how_.checks.free_form != nullptr)
+      return compare_free_form(args_.task, how_.checks, object_.get(), reader(), {});
+
+    problem task = args_.task;
+    task.left = true;
+    task.traversal = how_.standard->traversal;
+    task.tuning = tune(task, args_.device);
+    kokkos_instance standard(args_.label, *how_.standard, object_, task, args_.device, nullptr);
+    standard.reset();
+    standard.run();
+    space_.fence("rafter::verify");
+    return compare_free_form(args_.task, how_.checks, object_.get(), reader(), standard.reader());
+  }
+
+  void prepare() override {
+    if (fragile_) reset();
+  }
+
+  bool spoiled(bool everywhere) override {
+    const int64_t count = everywhere ? args_.points : std::min<int64_t>(args_.points, 1024);
+    const int64_t begin = (args_.points - count) / 2;
+    const double least = args_.task.element_bytes == 4 ? std::numeric_limits<float>::min()
+                                                       : std::numeric_limits<double>::min();
+    std::array<double, 1024> values{};
+    for (int f = kernel_.inputs; f < kernel_.reads(); ++f) {
+      const field_window part = window(f, begin, begin + count);
+      bool vanished = true;
+      for (int64_t p = begin; p < begin + count; p += std::ssize(values)) {
+        const int64_t n = std::min<int64_t>(std::ssize(values), begin + count - p);
+        part.read(p, n, values.data());
+        for (int64_t i = 0; i < n; ++i) {
+          vanished = vanished && values[i] == 0;
+          if (values[i] == 0 || (std::isfinite(values[i]) && std::abs(values[i]) >= least))
+            continue;
+          if (!std::exchange(fragile_, true)) return true;
+          throw std::runtime_error(
+              "field " + std::to_string(f) + " turns " +
+              (std::isfinite(values[i]) ? "subnormal" : "infinite or NaN") + " within " +
+              std::to_string(calls_) +
+              " calls, which would distort the time; use a larger --size, or gentler values");
+        }
+      }
+      // It may have passed through the subnormal numbers on its way.
+      if (vanished && !std::exchange(fragile_, true)) return true;
+    }
+    return false;
   }
 
  private:
-  struct array {
-    char* data;
-    field_map map;
-  };
-
-  field_map one_run() const { return {args_.points, args_.points, 0, args_.points, 1}; }
-
-  char* allocate(int64_t elements) {
-    constexpr int64_t margin = 256;
-    constexpr int64_t page = 4096;
-    const auto& task = args_.task;
-    const int64_t size = (elements + task.pad) * task.element_bytes + 2 * (page + margin);
-    const auto label = args_.label + " array " + std::to_string(buffers_.size());
-    char* data =
-        buffers_.emplace_back(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size).data();
-    data += -reinterpret_cast<std::uintptr_t>(data) % page;
-#ifdef MADV_HUGEPAGE
-    // Stencils and blocks touch many pages at once, and would otherwise time the TLB.
-    if constexpr (!is_device<Space>) madvise(data, size - page, MADV_HUGEPAGE);
-#endif
-    // Arrays start at different places in a page, so that they do not compete for cache sets.
-    const int64_t stagger = margin + (std::ssize(buffers_) * 5 * margin) % page;
-    return data + stagger + task.pad * task.element_bytes;
-  }
-
-  /// CPU threads take the stretches that they take in the traversals, which places the pages.
-  template <class T>
-  void fill(const array& target, int field) const {
-    const int64_t parts = is_device<Space> ? args_.points : space_.concurrency();
-    Kokkos::parallel_for(
-        "rafter::fill", Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space_, 0, parts),
-        fill_field<T>{reinterpret_cast<T*>(target.data), target.map, args_.points, parts, field});
+  field_reader reader() {
+    return [this](int f, int64_t begin, int64_t end) { return window(f, begin, end); };
   }
 
   field_window window(int field, [[maybe_unused]] int64_t begin, [[maybe_unused]] int64_t end) {
-    // After the last step, an output has already become the next call's input.
-    const bool swapped = kernel_.steps > 1 && field >= kernel_.reads();
-    const array& source = arrays_[args_.slot[swapped ? field - kernel_.reads() : field]];
+    const auto map = case_data<Space>::simplest(
+        args_.store[field < kernel_.reads() ? fixed_fields : output_fields].map, args_.task);
+    const int element_bytes = args_.task.element_bytes;
+    char* data = static_cast<char*>(args_.field[field]);
     if constexpr (is_device<Space>) {
-      const int64_t first = source.map.offset(begin, 0);
-      const size_t size = (source.map.offset(end - 1, 0) + 1 - first) * args_.task.element_bytes;
+      const int64_t first = map.offset(begin, 0);
+      const size_t size = (map.offset(end - 1, 0) + 1 - first) * element_bytes;
       auto& staging = staging_[field];
-      if (staging.size() < size) {
-        staging =
-            pinned_bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "rafter::staging"), size);
-      }
+      if (staging.size() < size)
+        staging = pinned_bytes(detail::uninitialised("rafter::staging"), size);
       Kokkos::deep_copy(pinned_bytes(staging.data(), size),
-                        bytes(source.data + first * args_.task.element_bytes, size));
-      return {staging.data(), first, source.map};
+                        bytes(data + first * element_bytes, size));
+      return {staging.data(), first, map, element_bytes};
     } else {
-      return {source.data, 0, source.map};
+      return {data, 0, map, element_bytes};
     }
   }
 
   Space space_;
   recipe<Space> how_;
+  std::shared_ptr<const void> object_;
   kernel_info kernel_;
+  std::shared_ptr<case_data<Space>> data_;
   operands args_;
-  Kokkos::View<double, Kokkos::SharedHostPinnedSpace> sum_;
   std::vector<pinned_bytes> staging_;
-  std::vector<bytes> buffers_;
-  std::vector<array> arrays_;  ///< The stored fields, then a pointwise kernel's outputs.
+  int64_t calls_ = 0;     ///< Since the last reset.
+  bool fragile_ = false;  ///< Whether its data is reset before every batch.
 };
 
 }  // namespace
 
 template <class Space>
-void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe<Space>& how) {
+void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe<Space>& how,
+                const std::shared_ptr<const void>& object) {
   variant& v = to.emplace_back();
   v.family = name.family;
   v.kind = name.kind;
@@ -193,26 +223,33 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.method = name.method;
   v.layout = name.layout;
   v.outline.kernel = how.kernel;
-  v.outline.reaches = how.inspect().reaches(how.kernel, how.left);
+  if (how.inspect != nullptr) {
+    const audit seen = how.inspect(object.get(), 64);
+    v.outline.kernel.flops = seen.flops;
+    v.outline.reaches = seen.reaches(how.kernel, how.left);
+  }
   v.outline.element_bytes = how.element_bytes;
   v.outline.left = how.left;
+  v.outline.output_layout = name.output_layout;
+  v.outline.separate = name.layout.empty() || name.layout == "separate";
   v.outline.traversal = how.traversal;
-  v.run_length = [map = how.map](const problem& task) { return map(task).run; };
+  v.outline.own_parameters = how.parameters;
+  v.run_length = [map = how.map](const problem& task) { return map(task, task.stored_fields).run; };
   const auto label = v.family + "/" + std::string(how.kernel.name);
-  v.make = [how, label](const problem& task, const machine& device) {
-    return std::make_unique<kokkos_instance<Space>>(label, how, task, device, nullptr);
+  v.make = [=](const problem& task, const machine& device) {
+    return std::make_unique<kokkos_instance<Space>>(label, how, object, task, device, nullptr);
   };
-  v.make_beside = [how, label](const problem& task, const machine& device, const instance& owner) {
+  v.make_beside = [=](const problem& task, const machine& device, const instance& owner) {
     return std::make_unique<kokkos_instance<Space>>(
-        label, how, task, device, dynamic_cast<const kokkos_instance<Space>*>(&owner));
+        label, how, object, task, device, dynamic_cast<const kokkos_instance<Space>*>(&owner));
   };
 }
 
 template void add_recipe(std::vector<variant>&, const variant_name&,
-                         const recipe<host_target::space>&);
+                         const recipe<host_target::space>&, const std::shared_ptr<const void>&);
 #ifdef RAFTER_HAS_DEVICE
 template void add_recipe(std::vector<variant>&, const variant_name&,
-                         const recipe<device_target::space>&);
+                         const recipe<device_target::space>&, const std::shared_ptr<const void>&);
 #endif
 
 }  // namespace rafter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -17,11 +18,15 @@ struct recipe {
   kernel_info kernel;
   int element_bytes;
   bool left;
+  storage_class storage;
   traversal_kind traversal;
-  field_map (*map)(const problem&);
+  field_map (*map)(const problem&, int fields);
   void (*launch)(const Space&, const operands&);
-  reference_row reference;
-  audit (*inspect)();
+  kernel_checks checks;
+  audit (*inspect)(const void* object, int levels);  ///< Null for a free-form kernel.
+  std::vector<parameter> (*parameters)(const machine&) = nullptr;
+  /// The variant that a free-form kernel without a reference is compared with.
+  const recipe* standard = nullptr;
 };
 
 struct variant_name {
@@ -29,10 +34,12 @@ struct variant_name {
   family_kind kind;
   std::string_view method;
   std::string_view layout;
+  bool output_layout = false;
 };
 
-/// Defined for Kokkos's default and default host execution spaces.
+/// Defined for Kokkos's default and default host execution spaces. `object` is the kernel.
 template <class Space>
-void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe<Space>& how);
+void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe<Space>& how,
+                const std::shared_ptr<const void>& object);
 
 }  // namespace rafter

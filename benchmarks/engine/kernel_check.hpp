@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include "rafter/benchmarks/engine/audit.hpp"
 
-#include "rafter/benchmarks/engine/kernel.hpp"
+namespace rafter::detail {
 
 // Names a mistake in a kernel struct, before a traversal would bury it in templates.
-namespace rafter::detail {
 
 constexpr bool is_plain_name(std::string_view name) {
   constexpr std::string_view allowed =
@@ -14,63 +13,45 @@ constexpr bool is_plain_name(std::string_view name) {
 }
 
 template <kernel K>
-struct checking_point {
-  using value = pack<double>;
-  value field[max_kernel_fields];
-  value sum;
-
-  template <int Field, int DX, int DY, int DZ>
-  RAFTER_INLINE value read() const {
-    constexpr int distance = std::max({DX, -DX, DY, -DY, DZ, -DZ});
-    static_assert(Field >= 0 && Field < read_count<K>,
-                  "get takes an input or an updated field; those are numbered first");
-    static_assert(distance <= radius_of<K>, "an offset is beyond info.radius");
-    static_assert(DZ == 0 || K::info.rank == 3, "a third offset needs info.rank = 3");
-    static_assert(distance == 0 || Field < input_count<K>,
-                  "an updated field can be read only at the point itself");
-    return 0;
-  }
-};
+constexpr bool has_apply() {
+  using point = audited_point<K>;
+  using argument =
+      std::conditional_t<K::info.column, column<K, typename point::value, point>, point>;
+  return requires(const K k, argument& p) { k.apply(p); };
+}
 
 template <class K>
 constexpr bool declares_itself() {
   static_assert(kernel<K>, "a kernel needs 'static constexpr rafter::kernel_info info{...};'");
   if constexpr (kernel<K>) {
-    constexpr bool applies = requires(checking_point<K>& p) { K::apply(p); };
-    static_assert(
-        applies,
-        "a kernel needs 'template <class Point> KOKKOS_FUNCTION static void apply(Point& p)'");
-    static_assert(is_plain_name(K::info.name), "info.name is needed, in letters, digits, _ and -");
-    static_assert(K::info.rank != 0 || K::info.radius == 0, "a stencil needs info.rank = 2 or 3");
-    static_assert(K::info.writes() > 0 || K::info.sum,
+    constexpr kernel_info info = K::info;
+    constexpr bool grid = info.rank > 0 && !info.free_form;
+    constexpr bool applies = info.free_form || has_apply<K>();
+    static_assert(applies,
+                  "a kernel needs 'template <class Point> KOKKOS_FUNCTION void apply(Point& p) "
+                  "const', or a static one");
+    static_assert(is_plain_name(info.name), "info.name is needed, in letters, digits, _ and -");
+    static_assert(info.fields() <= max_kernel_fields, "a kernel has at most 64 fields");
+    static_assert(info.reads() > 0, "a kernel reads at least one field");
+    static_assert(info.writes() > 0 || info.sum,
                   "a kernel needs an output, an updated field or a sum");
+    static_assert(!info.free_form || (info.rank >= 1 && info.rank <= 4),
+                  "a free-form kernel needs info.rank from 1 to 4");
+    static_assert(info.free_form || (info.rank == 0 && info.radius == 0 && !info.column) ||
+                      info.rank == 2 || info.rank == 3,
+                  "a stencil or a column kernel needs info.rank = 2 or 3");
+    static_assert(!grid || (info.radius >= (info.column ? 0 : 1) && info.radius <= 4),
+                  "a stencil's radius is from 1 to 4");
+    static_assert(info.rank == 0 || !info.sum, "only a pointwise kernel has a sum");
+    static_assert(info.column || info.scratch == 0, "only a column kernel has scratch fields");
+    static_assert(
+        !grid || info.radius == 0 || info.edge != edge_rule::keep || info.outputs <= info.inputs,
+        "kept edges copy output k from input k, so each output needs an input");
+    static_assert(info.steps == 1 || (grid && !info.column && info.outputs <= info.inputs),
+                  "only a stencil takes several steps, and each of its outputs needs an input");
     return applies;
   }
   return false;
 }
 
 }  // namespace rafter::detail
-
-namespace rafter {
-
-template <int Field, kernel K>
-RAFTER_INLINE void set(detail::checking_point<K>& /*p*/, const pack<double>& /*value*/) {
-  static_assert(Field >= input_count<K> && Field < field_count<K>,
-                "set takes an updated field or an output; those are numbered after the inputs");
-}
-
-namespace detail {
-
-// So that a point function finds these without `rafter::`, whichever point it is given.
-using rafter::add_to_sum;
-using rafter::get;
-using rafter::set;
-
-template <kernel K>
-void check_point_function() {
-  checking_point<K> point{};
-  K::apply(point);
-}
-
-}  // namespace detail
-}  // namespace rafter

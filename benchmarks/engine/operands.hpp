@@ -10,27 +10,103 @@
 
 namespace rafter {
 
+/// How a layout's neighbouring points lie, which is all that the tuned traversals are compiled for.
+enum class storage_class {
+  rows,         ///< Side by side, for at least a row.
+  interleaved,  ///< AoS.
+  blocks,       ///< AoSoA.
+};
+
+/// A layout without its type.
+struct field_store {
+  std::array<void*, max_kernel_fields> allocation{};  ///< As far as a kernel can use them.
+  field_map map{};
+  int fields = 0;
+  int first = 0;  ///< The first of them that are in use.
+
+  void* field(int f, int element_bytes) const {
+    if (map.allocations > 1) return allocation[first + f];
+    return static_cast<char*>(allocation[0]) + (first + f) * map.step * element_bytes;
+  }
+};
+
+/// Memory that lasts from one launch to the next, so that a time loop allocates nothing.
+class workspace {
+ public:
+  enum use { between_steps, scratch };
+  virtual ~workspace() = default;
+  /// Starts a cache line. The contents are undefined.
+  virtual void* reserve(use which, int64_t bytes) = 0;
+  virtual double* sum() = 0;
+};
+
+/// A kernel's fields lie in up to three layouts. Inputs that a step replaces come from the last
+/// step.
+enum field_group { fixed_fields, evolving_fields, output_fields };
+
+template <kernel K>
+inline constexpr int evolving_count = K::info.steps > 1 ? K::info.outputs : 0;
+
+template <kernel K>
+RAFTER_INLINE constexpr field_group group_of(int f) {
+  return f >= read_count<K>      ? output_fields
+         : f < evolving_count<K> ? evolving_fields
+                                 : fixed_fields;
+}
+
 /// What a traversal is given for one pass over memory.
 ///
 /// A traversal is a struct with `static constexpr traversal_kind kind`, which selects its
 /// parameters in model/tuning.hpp, and `static void launch(const Space&, const operands&)`.
-/// Arrays have a margin of 256 bytes at each end that may be read.
 struct operands {
   std::string label;
   problem task;
   machine device;
   int64_t points = 0;
-  field_map map{};  ///< Of the stored fields. A pointwise kernel's outputs are contiguous.
-  std::array<void*, max_kernel_fields>
-      allocation{};                           ///< The layout's, as far as the kernel uses them.
-  std::array<int, max_kernel_fields> slot{};  ///< The stored field that is each kernel field now.
-  std::array<void*, max_kernel_fields> field{};  ///< Each kernel field's first point.
+  const void* object = nullptr;  ///< The kernel.
+  storage_class storage = storage_class::rows;
+  workspace* spare = nullptr;
   double* sum = nullptr;                         ///< Both host and device can write here.
+  std::array<field_store, 3> store{};            ///< For each field_group.
+  std::array<void*, max_kernel_fields> field{};  ///< Each kernel field's first point.
   int steps = 1;                                 ///< In this pass.
 
-  /// Elements between a stencil field's points.
-  int64_t point_stride() const { return task.contiguous() ? 1 : map.stride; }
+  template <kernel K>
+  const K& kernel_object() const {
+    return *static_cast<const K*>(object);
+  }
+  grid_axes axes() const { return {task.shape, task.left}; }
+  void bind(const field_store& in, const field_store& evolving, const field_store& out);
 };
+
+/// Binds the fields and calls `launch` for each pass of one call. The results are then in
+/// `args.store[output_fields]`, which is `out` unless that is a part of `in`.
+template <class Launch>
+void run_passes(operands& args, const field_store& in, const field_store& out,
+                const Launch& launch) {
+  const kernel_info& info = args.task.kernel;
+  const int depth = args.task.traversal == traversal_kind::temporal
+                        ? static_cast<int>(args.task.tuned("depth"))
+                        : 1;
+  const int64_t passes = ceil_div(info.steps, depth);
+  field_store other = args.task.stores_outputs() ? in : out;
+  if (passes > 1 && !args.task.stores_outputs()) {
+    const int64_t bytes =
+        round_up(out.map.span * args.task.element_bytes, 4096) + detail::stagger_bytes;
+    auto* data = static_cast<char*>(
+        args.spare->reserve(workspace::between_steps, bytes * out.map.allocations));
+    for (int a = 0; a < out.map.allocations; ++a) other.allocation[a] = data + a * bytes;
+  }
+  const field_store* from = &in;
+  for (int64_t pass = 0; pass < passes; ++pass) {
+    const int64_t turn = args.task.stores_outputs() ? pass : passes - 1 - pass;
+    const field_store* to = turn % 2 == 0 ? &out : &other;
+    args.steps = static_cast<int>(std::min<int64_t>(depth, info.steps - pass * depth));
+    args.bind(in, *from, *to);
+    launch();
+    from = to;
+  }
+}
 
 template <kernel K, class T>
 struct field_pointers {
@@ -39,26 +115,29 @@ struct field_pointers {
   explicit field_pointers(const operands& args) : field() {
     for (int f = 0; f < field_count<K>; ++f) field[f] = static_cast<T*>(args.field[f]);
   }
+
   RAFTER_INLINE T* operator[](int f) const { return field[f]; }
 };
 
+/// A shape of a lower rank keeps its last extent last, which is where `field_inner` divides it.
 template <int Rank>
 coordinates<Rank> extents_of(const problem& task) {
   coordinates<Rank> extents{};
-  for (int d = 0; d < Rank; ++d) extents[d] = d < std::ssize(task.shape) ? task.shape[d] : 1;
+  for (int d = 0; d < Rank; ++d) extents[d] = d + 1 < std::ssize(task.shape) ? task.shape[d] : 1;
+  extents[Rank - 1] = task.shape.back();
   return extents;
 }
 
-/// The layout's Kokkos views over the stored fields.
+/// The layout's Kokkos views over a group's fields.
 template <layout Layout>
-[[gnu::noinline]] Layout wrap(const operands& args) {
+[[gnu::noinline]] Layout wrap(const operands& args, field_group group) {
+  const field_store& store = args.store[group];
   std::array<typename Layout::value_type*, max_kernel_fields> data{};
-  for (int i = 0; i < max_kernel_fields; ++i) {
-    data[i] = static_cast<typename Layout::value_type*>(args.allocation[i]);
-  }
-  const int fields = args.task.stored_fields;
-  return Layout(data.data(), extents_of<Layout::rank>(args.task),
-                args.map.allocations > 1 ? std::min(fields, max_kernel_fields) : fields);
+  for (int i = 0; i < max_kernel_fields; ++i)
+    data[i] = static_cast<typename Layout::value_type*>(store.allocation[i]);
+  return Layout(
+      data.data(), extents_of<Layout::rank>(args.task),
+      store.map.allocations > 1 ? std::min(store.fields, max_kernel_fields) : store.fields);
 }
 
 /// Launches `body` over `policy`, as a reduction into `args.sum` if the kernel has a sum.

@@ -98,7 +98,8 @@ class compute final : public runnable {
 template <class Target, kernel... K>
 std::vector<variant> variants_of() {
   std::vector<variant> all;
-  (add_variant<Target, K, arrays<Target, double>, tuned_pointwise<Target, K, double, false>>(
+  (add_variant<Target, K, arrays<Target, double>,
+               tuned_pointwise<Target, K, double, pointwise_storage::runs>>(
        all, {"roof", family_kind::stream, "tuned", ""}),
    ...);
   return all;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <type_traits>
-#include <vector>
-
 #include "rafter/benchmarks/engine/instance.hpp"
 #include "rafter/benchmarks/engine/spaces.hpp"
 #include "rafter/benchmarks/engine/traversals/cpu_pointwise.hpp"
@@ -12,31 +9,44 @@
 namespace rafter {
 
 template <layout Layout>
-field_map map_of(const problem& task) {
-  return Layout::map(extents_of<Layout::rank>(task), task.stored_fields);
+field_map map_of(const problem& task, int fields) {
+  return Layout::map(extents_of<Layout::rank>(task), fields);
+}
+
+template <layout Layout>
+inline constexpr storage_class storage_of =
+    Layout::name == "aosoa" ? storage_class::blocks
+    : Layout::name == (detail::is_left<typename Layout::order> ? "field_first" : "field_last")
+        ? storage_class::interleaved
+        : storage_class::rows;
+
+template <class Target, kernel K, layout Layout, class Traversal>
+constexpr recipe<typename Target::space> recipe_of() {
+  using T = typename Layout::value_type;
+  recipe<typename Target::space> how{K::info,
+                                     sizeof(T),
+                                     detail::is_left<typename Layout::order>,
+                                     storage_of<Layout>,
+                                     Traversal::kind,
+                                     map_of<Layout>,
+                                     Traversal::launch,
+                                     checks_of<K, T>(),
+                                     nullptr};
+  if constexpr (!K::info.free_form) how.inspect = audit_kernel<K>;
+  return how;
 }
 
 template <class Target, kernel K, layout Layout, class Traversal>
-void add_variant(std::vector<variant>& to, const variant_name& name) {
-  static_assert(field_count<K> <= max_kernel_fields, "a kernel has at most 16 fields");
-  static_assert(read_count<K> > 0, "a kernel reads at least one field");
-  static_assert(K::info.steps == 1 || (K::info.rank > 0 && K::info.outputs <= K::info.inputs),
-                "only a stencil takes several steps, and each of its outputs needs an input");
-  static constexpr recipe<typename Target::space> how{K::info,
-                                                      sizeof(typename Layout::value_type),
-                                                      detail::is_left<typename Layout::order>,
-                                                      Traversal::kind,
-                                                      map_of<Layout>,
-                                                      Traversal::launch,
-                                                      evaluate_reference<K>,
-                                                      audit_kernel<K>};
-  add_recipe(to, name, how);
+void add_variant(std::vector<variant>& to, const variant_name& name,
+                 const std::shared_ptr<const void>& object = std::make_shared<K>()) {
+  static constexpr auto how = recipe_of<Target, K, Layout, Traversal>();
+  add_recipe(to, name, how, object);
 }
 
-template <class Target, kernel K, class T, bool AnyLayout>
+template <class Target, kernel K, class T, pointwise_storage Storage>
 using tuned_pointwise =
     std::conditional_t<Target::teams, team_pointwise<typename Target::space, K, T>,
-                       cpu_pointwise<typename Target::space, K, T, AnyLayout>>;
+                       cpu_pointwise<typename Target::space, K, T, Storage>>;
 
 /// An instance owns the memory, so that the views need not count their copies.
 using unmanaged = Kokkos::MemoryUnmanaged;

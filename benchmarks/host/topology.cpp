@@ -37,10 +37,14 @@ class topology {
     return hwloc_topology_get_support(handle_)->cpubind->set_thisthread_cpubind != 0;
   }
 
+  cpu_set all_cpus() const {
+    return cpu_set(hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(handle_)));
+  }
+
   /// Where the calling thread may run. A system that cannot bind gives busy threads its fastest
   /// cores.
   cpu_set thread_cpus() const {
-    cpu_set cpus(hwloc_bitmap_dup(hwloc_topology_get_allowed_cpuset(handle_)));
+    cpu_set cpus = all_cpus();
     if (can_bind()) {
       hwloc_get_cpubind(handle_, cpus.get(), HWLOC_CPUBIND_THREAD);
     } else {
@@ -150,6 +154,11 @@ machine describe(const topology& host, const cpu_set& used, int threads) {
                 {2, threads * MiB, threads},
                 {3, threads * (4 * MiB) + 28 * MiB, 1}};
   }
+  // Threads that are free to move still use only one cache of each level at a time.
+  for (auto& cache : m.caches) {
+    const int count = std::min(cache.count, threads);
+    cache = {cache.level, cache.bytes / cache.count * count, count};
+  }
   m.memory_bytes =
       std::min(host.memory_bytes(), read_limits().memory_bytes.value_or(host.memory_bytes()));
 #ifdef __x86_64__
@@ -218,13 +227,13 @@ placed_host place_threads(int threads, const thread_runner& on_each_thread) {
 
   const double cpus = hwloc_bitmap_weight(used.get());
   where.oversubscribed = threads > std::min(cpus, read_limits().cpus.value_or(cpus));
-  machine facts = describe(host, used, threads);
-  // Threads that are free to move still use only one cache of each level at a time.
-  for (auto& cache : facts.caches) {
-    const int count = std::min(cache.count, threads);
-    cache = {cache.level, cache.bytes / cache.count * count, count};
-  }
-  return {facts, where};
+  return {describe(host, used, threads), where};
+}
+
+machine describe_host(int threads) {
+  const topology host;
+  // With the user's binding, this thread has only its own core.
+  return describe(host, user_chose_binding() ? host.all_cpus() : host.thread_cpus(), threads);
 }
 
 std::string hwloc_version() { return HWLOC_VERSION; }

@@ -31,6 +31,9 @@ using thread_runner = std::function<void(const std::function<void(int)>&)>;
 /// Binds the threads, unless the user has chosen otherwise, and describes the cores that they use.
 placed_host place_threads(int threads, const thread_runner& on_each_thread);
 
+/// The cores that so many threads would use, without binding them.
+machine describe_host(int threads);
+
 std::string hwloc_version();
 
 }  // namespace rafter

@@ -18,6 +18,7 @@ catalogue builtin_catalogue() {
       {"blocked/r1w1", {{"grid", "std,blk3d"}, {"halo", "0,4"}}},
       {"stencil/star7", {}},
       {"stencil/hotspot", {{"layout", "separate"}}},
+      {"apps/lbm", {}},
   };
   return all;
 }

@@ -4,7 +4,7 @@
 
 namespace rafter {
 
-/// The four built-in families on every back end of this build, and their default suite.
+/// The built-in families on every back end of this build, and their default suite.
 catalogue builtin_catalogue();
 
 }  // namespace rafter

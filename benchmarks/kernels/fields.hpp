@@ -31,11 +31,19 @@ struct sum_of {
   }
 };
 
+/// As in ClimaCore's benchmark, the output is an array of its own.
+template <class Target, class T, int Count>
+void add_sum(catalogue& to) {
+  detail::family_builder<Target, sum_of<Count>, T> builder(to, "fields", family_kind::fields, {});
+  builder.output_layout = false;
+  builder.template add_indexings<pointwise_storage::plain_outputs>();
+}
+
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_fields<sum_of<1>, T, Target>(to, "fields");
-  add_fields<sum_of<3>, T, Target>(to, "fields");
-  add_fields<sum_of<8>, T, Target>(to, "fields");
+  add_sum<Target, T, 1>(to);
+  add_sum<Target, T, 3>(to);
+  add_sum<Target, T, 8>(to);
 }
 
 }  // namespace rafter::fields

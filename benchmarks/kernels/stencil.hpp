@@ -137,13 +137,21 @@ struct advection {
   }
 };
 
+/// These keep their outputs in one layout with their other fields.
+template <class Target, class T, kernel K>
+void add_in_one_layout(catalogue& to) {
+  detail::family_builder<Target, K, T> builder(to, "stencil", family_kind::stencil, {});
+  builder.output_layout = false;
+  builder.add_stencils();
+}
+
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_stencil<star5, T, Target>(to, "stencil");
-  add_stencil<star7, T, Target>(to, "stencil");
-  add_stencil<box27, T, Target>(to, "stencil");
-  add_stencil<hotspot, T, Target>(to, "stencil");
-  add_stencil<advection, T, Target>(to, "stencil");
+  add_in_one_layout<Target, T, star5>(to);
+  add_in_one_layout<Target, T, star7>(to);
+  add_in_one_layout<Target, T, box27>(to);
+  add_in_one_layout<Target, T, hotspot>(to);
+  add_in_one_layout<Target, T, advection>(to);
 }
 
 }  // namespace rafter::stencil

@@ -55,7 +55,7 @@ std::vector<axis> compiled_axes(const variant& v) {
   if (!v.method.empty())
     axes.push_back({v.kind == family_kind::fields ? "index" : "impl", v.method});
   if (!v.layout.empty()) axes.push_back({"layout", v.layout});
-  if (v.kind == family_kind::fields || v.kind == family_kind::stencil) {
+  if (v.kind != family_kind::stream && v.kind != family_kind::blocked) {
     axes.push_back({"order", v.outline.left ? "left" : "right"});
   }
   axes.push_back({"type", v.outline.element_bytes == 4 ? "f32" : "f64"});

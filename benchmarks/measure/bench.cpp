@@ -67,6 +67,20 @@ sample bench::take(runner& r) const {
   }
 }
 
+bool bench::any_spoiled(std::vector<runner>& runners) const {
+  bool any = false;
+  for (auto& r : runners) {
+    if (r.result.error) continue;
+    try {
+      any = r.data->spoiled(true) || any;
+    } catch (const std::runtime_error& failure) {
+      r.result.error = failure.what();
+    }
+    r.result.error = world_.first_error(r.result.error);
+  }
+  return world_.largest(any ? 1 : 0) > 0;
+}
+
 void bench::take_turns(std::vector<runner>& runners) const {
   std::vector<size_t> order(runners.size());
   std::iota(order.begin(), order.end(), 0);
@@ -120,8 +134,10 @@ std::map<size_t, case_result> bench::measure(
     }
   }
   const bool controlled = group.repeats_first && common_seconds_ > 0;
-  controlled ? match_first_group(runners) : take_turns(runners);
-  if (interrupted(world_)) return {};
+  do {
+    controlled ? match_first_group(runners) : take_turns(runners);
+    if (interrupted(world_)) return {};
+  } while (any_spoiled(runners));
   if (!group.repeats_first && !group.apart)
     common_seconds_ = runners[0].result.error ? 0 : median(runners[0].result.times());
 

@@ -28,6 +28,8 @@ class bench {
   struct runner;
   void prepare(runner& r, const instance* owner) const;
   sample take(runner& r) const;
+  /// Whether the timing spoiled any data, which is from now on reset for every sample.
+  bool any_spoiled(std::vector<runner>& runners) const;
   void take_turns(std::vector<runner>& runners) const;
   /// Times a later group again, until the machine is as fast as it was for the first.
   void match_first_group(std::vector<runner>& runners) const;

@@ -106,6 +106,10 @@ std::vector<column> figure_columns(const case_group& cases, const platform& on) 
     columns.push_back({"time", text_table::right, [](const auto& c) {
                          return c.error ? "" : format_seconds(c.median().seconds);
                        }});
+  if (cases.front()->kernel == "lbm") {
+    columns.push_back(figure_column(
+        "MLUP/s", [](const auto& v) { return format_number(v.at("items_per_second") / 1e6); }));
+  }
   if (any([](const auto* c) { return c->steps > 1; })) {
     columns.push_back(figure_column(
         "Gupdates/s", [](const auto& v) { return gigabytes(v.at("items_per_second")); }));

@@ -16,7 +16,7 @@ class case_builder {
   case_builder(const variant& v, const std::vector<axis>& values, size_t settings) {
     case_.source = &v;
     case_.outline = v.outline;
-    case_.outline.stored_fields = v.outline.stencil() ? kernel().fields() : kernel().reads();
+    case_.outline.stored_fields = v.outline.own_fields();
     case_.rank = v.kind == family_kind::fields ? 4 : std::max(1, kernel().rank);
     case_.axes = compiled_axes(v);
     for (size_t i = 0; i + settings < values.size(); ++i) apply(values[i]);
@@ -50,14 +50,25 @@ class case_builder {
                          task.blocks.block);
     }
     if (task.shape.empty() || v.kind == family_kind::stream) return "";
-    if (std::ssize(task.shape) != case_.rank) {
+    // The built-in fields family is of spectral elements.
+    if (kernel().rank == 0 && v.kind != family_kind::blocked && task.output_layout) {
+      if (task.shape.size() > 4)
+        return fmt::format("{} takes a shape of 1 to 4 extents", kernel().name);
+    } else if (std::ssize(task.shape) != case_.rank) {
       const auto what =
           v.kind == family_kind::blocked ? case_.axes.front().text() : std::string(kernel().name);
       return fmt::format("{} needs a shape of {} extent{}, not {}", what, case_.rank,
                          case_.rank > 1 ? "s" : "", format_shape(task.shape));
     }
+    for (size_t d = 0; d < task.shape.size(); ++d) {
+      if (const int wanted = kernel().extents[d]; wanted != 0 && task.shape[d] != wanted)
+        return fmt::format("{} needs {} as extent {} of its shape, not {}", kernel().name, wanted,
+                           d + 1, format_shape(task.shape));
+    }
+    if (kernel().column && task.shape.back() > 65'536) return "a column has at most 65536 levels";
     if (v.method == "cartesian_static" &&
-        !std::equal(classic_element.begin(), classic_element.end(), task.shape.begin())) {
+        (task.shape.size() != 4 ||
+         !std::equal(classic_element.begin(), classic_element.end(), task.shape.begin()))) {
       return "cartesian_static needs a shape of 63x4x4xH";
     }
     return "";
@@ -111,8 +122,12 @@ void expand(const variant& v, const axis_choices& choices,
     const auto& values = given == choices.end() ? standard : given->second.values;
     if (!values.empty()) lists.push_back(values);
   };
-  if (v.kind == family_kind::fields)
-    add("fields", {{"fields", int64_t{std::max(3, v.outline.kernel.reads())}}});
+  if (v.kind == family_kind::fields) {
+    add("fields",
+        {{"fields", int64_t{std::max(v.outline.output_layout ? 1 : 3, v.outline.kernel.reads())}}});
+  } else if (v.outline.output_layout && !v.layout.empty()) {
+    add("fields");
+  }
   if (v.kind == family_kind::blocked) {
     add("grid", {{"grid", "std"}, {"grid", "blk2d"}, {"grid", "blk3d"}});
     add("block");

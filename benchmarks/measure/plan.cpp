@@ -19,7 +19,26 @@ std::vector<int64_t> stencil_shape(int rank, int64_t points) {
   const int64_t multiple = side < 64 ? 1 : 8;
   side = (side + multiple / 2) / multiple * multiple;
   std::vector<int64_t> shape(rank - 1, side);
-  shape.push_back(round_up(ceil_div(points, checked_product(shape)), multiple));
+  shape.push_back(round_up(ceil_div(points, checked_product(shape)), rank == 1 ? 1 : multiple));
+  return shape;
+}
+
+std::vector<int64_t> grid_shape(const kernel_info& kernel, int64_t points) {
+  if (kernel.rank == 0) return {points};
+  // An atmosphere has many more columns than levels.
+  const int64_t levels = std::min<int64_t>(64, stencil_shape(kernel.rank, points).back());
+  auto fixed = kernel.extents;
+  if (kernel.column) fixed[kernel.rank - 1] = static_cast<int>(levels);
+  for (int d = 0; d < 3 && kernel.rank == 4 && fixed[3] == 0; ++d) {
+    if (fixed[d] == 0) fixed[d] = static_cast<int>(classic_element[d]);
+  }
+  std::vector<int64_t> shape(fixed.begin(), fixed.begin() + kernel.rank);
+  for (const int64_t extent : shape) points = ceil_div(points, std::max<int64_t>(1, extent));
+  const auto open = static_cast<int>(std::count(shape.begin(), shape.end(), 0));
+  if (open == 0) return shape;
+  const auto rest = stencil_shape(open, points);
+  auto next = rest.begin();
+  for (auto& extent : shape) extent = extent == 0 ? *next++ : extent;
   return shape;
 }
 
@@ -53,6 +72,8 @@ std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points) {
       return blocked_shape(c.rank, points, c.outline.blocks);
     case family_kind::stencil:
       return stencil_shape(c.rank, points);
+    case family_kind::any_grid:
+      return grid_shape(c.outline.kernel, points);
     case family_kind::stream:
       break;
   }

@@ -5,6 +5,7 @@
 namespace rafter {
 
 timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
+  kernel.prepare();
   device.fence();
   device.line_up();
   const stopwatch clock;
@@ -12,6 +13,8 @@ timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
   for (int64_t i = 0; i < launches; ++i) calls += kernel.run();
   device.fence();
   const double seconds = clock.seconds() / calls;
+  if (device.slowest(kernel.spoiled(false) ? 1 : 0) > 0)
+    return time_batch(device, kernel, launches);
   return {device.slowest(seconds), seconds, calls};
 }
 

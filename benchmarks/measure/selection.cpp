@@ -79,6 +79,8 @@ class selector {
         user_(parse_axes(from, chosen.axes)),
         settings_(parse_settings(chosen.settings)) {}
 
+  bool beside_fields = false;
+
   /// The user's axes override the entry's.
   void add(const suite_entry& entry) {
     auto choices = user_;
@@ -90,6 +92,8 @@ class selector {
         const auto axes = compiled_axes(v);
         offered.insert(offered.end(), axes.begin(), axes.end());
         if (!wanted(v, axes, choices)) continue;
+        // Beside the family fields, that axis is its alone.
+        if (beside_fields && v.kind != family_kind::fields) choices.erase("fields");
         expand(v, choices, settings_, [&](benchmark_case c, const std::string& objection) {
           take(std::move(c), objection);
         });
@@ -194,12 +198,20 @@ std::vector<std::string> kernel_words(const catalogue& from) {
 
 selected_cases select(const catalogue& from, const selection& chosen) {
   selector picker(from, chosen);
-  if (chosen.words.empty() && chosen.filter.empty() && !from.suite.empty()) {
-    for (const auto& entry : from.suite) picker.add(entry);
-  } else {
+  std::vector<suite_entry> entries = from.suite;
+  if (!chosen.words.empty() || !chosen.filter.empty() || entries.empty()) {
+    entries.clear();
     for (const auto& word : chosen.words.empty() ? kernel_words(from) : chosen.words)
-      picker.add({word, {}});
+      entries.push_back({word, {}});
   }
+  for (const auto& entry : entries) {
+    for (const auto& kernel : kernels_named(from, entry.word)) {
+      picker.beside_fields |= std::any_of(
+          from.variants.begin(), from.variants.end(),
+          [&](const variant& v) { return v.kind == family_kind::fields && word_of(v) == kernel; });
+    }
+  }
+  for (const auto& entry : entries) picker.add(entry);
   auto result = picker.finish();
   if (!chosen.filter.empty()) keep_matching(result.cases, chosen.filter);
   if (!chosen.excluded.empty()) {

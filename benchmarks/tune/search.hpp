@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rafter/benchmarks/tune/tuning_file.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/model/strategy.hpp"
 
 namespace rafter {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "rafter/benchmarks/core/benchmark_case.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/measure/devices.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
 #include "rafter/model/space/search_space.hpp"
 #include "rafter/model/strategy.hpp"
 

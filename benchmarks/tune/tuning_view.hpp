@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/support/output.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
 
 namespace rafter {
 

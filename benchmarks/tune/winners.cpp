@@ -27,7 +27,11 @@ const tuned_case* find_winner(const std::vector<tuned_case>& records, const benc
   const tuned_case* best = nullptr;
   int best_fit = -1;
   for (const auto& r : records) {
-    const auto same_without = [&](const std::vector<std::string>& axes) {
+    const auto same_without = [&](std::vector<std::string> axes) {
+      // Format 1's first release stored a user's kernel on at least three fields.
+      if (c.outline.output_layout && c.outline.stored_fields < 3 &&
+          r.name.find("/fields:3/") != std::string::npos)
+        axes.emplace_back("fields");
       return without_axes(r.name, axes) == without_axes(c.name, axes);
     };
     std::vector<std::string> incidental{"backend", "size", "shape"};

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "rafter/benchmarks/core/benchmark_case.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 
 namespace rafter {
 

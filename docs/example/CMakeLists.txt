@@ -3,6 +3,7 @@ project(flow CXX)
 
 find_package(rafter REQUIRED)
 rafter_add_program(flow diffuse.hpp KERNELS diffuse)
+rafter_add_program(water shallow_water.hpp KERNELS shallow_water)
 
 add_executable(application application.cpp)
-target_link_libraries(application PRIVATE rafter::layouts)
+target_link_libraries(application PRIVATE rafter::launch)

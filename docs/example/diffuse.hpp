@@ -10,8 +10,7 @@ struct diffuse {
                                             .rank = 2,
                                             .radius = 1,
                                             .edge = rafter::edge_rule::clamp,
-                                            .steps = 4,
-                                            .flops = 8};
+                                            .steps = 4};
   enum { u, conductivity, next };
 
   template <class Point>

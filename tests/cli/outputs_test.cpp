@@ -1,8 +1,8 @@
 // What the commands write: never over an input, and valid whatever bytes a name has.
 #include "cli/commands.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/regress/comparison_view.hpp"
 #include "rafter/benchmarks/support/utf8.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -21,6 +21,18 @@ TEST(Interface, WideClampedStencil) {
         stencil_mdrange<device_target::space, far_corners, storage>>(family_kind::stencil);
 }
 
+TEST(Interface, FunctionsComparisonsAndCoordinates) {
+  check_pointwise<device_target, every_function, float>();
+  check_pointwise<device_target, every_function, double>();
+}
+
+TEST(Interface, PeriodicSteps) { check_layouts<device_target, torus, float, Kokkos::LayoutLeft>(); }
+
+TEST(Interface, Columns) {
+  check_layouts<device_target, rain, float, Kokkos::LayoutLeft>();
+  check_layouts<device_target, rain, double, Kokkos::LayoutRight>();
+}
+
 TEST(Interface, TwoEvolvingFields) {
   check_stencil<device_target, coupled_waves, float, Kokkos::LayoutLeft>();
 }

@@ -20,12 +20,16 @@ shapes awkward_shapes(const variant& v) {
   if (v.method == "cartesian_static") return {{63, 4, 4, 1}, {63, 4, 4, 3}};
   if (v.kind == family_kind::fields)
     return {{1, 1, 1, 1}, {63, 4, 4, 2}, {7, 3, 5, 11}, {1, 2, 1, 131}, {8, 2, 2, 24}};
+  if (v.outline.kernel.rank == 4) return {{1, 4, 4, 1}, {63, 4, 4, 3}, {7, 4, 4, 37}};
+  if (v.kind == family_kind::any_grid && v.outline.kernel.rank == 0)
+    return {{1}, {1021}, {37, 11}, {37, 11, 13}, {7, 3, 5, 11}};
   if (v.kind == family_kind::stream) return {{1}, {7}, {64}, {1021}, {20011}};
   if (v.kind == family_kind::blocked)
     return {{1}, {1031}, {1, 1}, {131, 7}, {64, 4}, {1, 1, 1}, {37, 41, 3}, {64, 32, 2}};
   if (v.outline.kernel.rank == 2)
     return {{1, 1}, {2, 67}, {67, 2}, {3, 3}, {64, 48}, {131, 37}, {19, 150}, {600, 5}};
-  return {{1, 1, 1}, {2, 3, 41}, {41, 1, 5}, {3, 3, 3}, {32, 8, 32}, {37, 11, 43}, {71, 5, 4}};
+  return {{1, 1, 1},   {2, 3, 41},   {41, 1, 5},   {3, 3, 3},
+          {32, 8, 32}, {37, 11, 13}, {37, 11, 43}, {71, 5, 4}};
 }
 
 int64_t between(std::mt19937& random, int64_t least, int64_t most) {
@@ -88,8 +92,7 @@ machine host_as_gpu() {
 problem problem_of(const variant& v, const std::vector<int64_t>& shape) {
   problem task = v.outline;
   task.shape = shape;
-  task.stored_fields = task.stencil() ? task.kernel.fields() : task.kernel.reads();
-  if (v.kind == family_kind::fields) task.stored_fields = std::max(3, task.stored_fields);
+  task.stored_fields = task.own_fields();
   task.blocks = {512, 0};
   task.run = v.run_length(task);
   return task;
@@ -109,6 +112,9 @@ void expect_right_everywhere(const variant& v, const machine& device) {
     auto shape = all[random() % all.size()];
     for (auto& extent : shape)
       extent = between(random, 1, shape.size() == 4 ? 12 : shape.size() == 3 ? 40 : 150);
+    for (size_t d = 0; d < shape.size(); ++d) {
+      if (v.outline.kernel.extents[d] != 0) shape[d] = v.outline.kernel.extents[d];
+    }
     all.push_back(shape);
   }
   for (const auto& shape : all) {

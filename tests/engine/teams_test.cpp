@@ -7,6 +7,7 @@
 
 #include "engine/odd_kernels.hpp"
 #include "engine/tuned_variants.hpp"
+#include "rafter/benchmarks/kernels/apps.hpp"
 #include "rafter/benchmarks/kernels/blocked.hpp"
 #include "rafter/benchmarks/kernels/fields.hpp"
 #include "rafter/benchmarks/kernels/stencil.hpp"
@@ -40,6 +41,22 @@ TEST(Teams, Stencils) {
   check_stencil<teams, stencil::box27, double, left>();
   check_stencil<teams, stencil::advection, double, left>();
   check_stencil<teams, far_corners, double, left>();
+}
+
+TEST(Teams, Applications) {
+  check_layouts<teams, apps::lbm, float, left>();
+  check_layouts<teams, apps::wave, double, right>();
+  check_layouts<teams, apps::hdiff, float, left>();
+  check_layouts<teams, apps::hdiff, double, right>();
+  check_layouts<teams, apps::vadv, double, left>();
+  check_layouts<teams, apps::vadv, float, right>();
+  check_pointwise<teams, apps::boris, float>();
+}
+
+TEST(Teams, PeriodicEdgesAndCoordinates) {
+  check_pointwise<teams, every_function, float>();
+  check_layouts<teams, torus, double, right>();
+  check_layouts<teams, rain, double, left>();
 }
 
 TEST(Teams, TemporalBlocking) {

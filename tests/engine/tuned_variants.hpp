@@ -7,30 +7,50 @@
 namespace rafter::testing {
 
 template <class Target, kernel K, layout Layout, class Traversal>
-void check(family_kind kind) {
+void check(family_kind kind, bool output_layout = false) {
   std::vector<variant> one;
-  add_variant<Target, K, Layout, Traversal>(one, {"test", kind, "tuned", Layout::name});
+  add_variant<Target, K, Layout, Traversal>(one,
+                                            {"test", kind, "tuned", Layout::name, output_layout});
   const bool pretend = Target::teams && !is_device<typename Target::space>;
   expect_right_everywhere(one.front(), pretend ? host_as_gpu() : facts_of(Target::name()));
 }
 
 template <class Target, kernel K, class T>
 void check_pointwise() {
-  using tuned = tuned_pointwise<Target, K, T, true>;
+  using tuned = tuned_pointwise<Target, K, T, pointwise_storage::any>;
   using memory = typename Target::memory;
-  check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
-  check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
-  check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(family_kind::fields);
-  check<Target, K, aosoa<T, 4, Kokkos::LayoutLeft, memory>, tuned>(family_kind::fields);
+  constexpr auto fields = family_kind::fields;
+  for (const bool outputs : {false, true}) {
+    check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
+    check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
+    check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(fields, outputs);
+    check<Target, K, aosoa<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
+  }
+}
+
+/// The traversal that `launch` takes, in each class of storage.
+template <class Target, kernel K, class T, class Order>
+void check_layouts() {
+  const auto in = [&]<layout Layout>(std::type_identity<Layout>) {
+    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(family_kind::any_grid, true);
+  };
+  constexpr int rank = K::info.rank;
+  using memory = typename Target::memory;
+  in(std::type_identity<field_last<T, rank, Order, memory>>());
+  in(std::type_identity<field_first<T, rank, Order, memory>>());
+  in(std::type_identity<field_inner<T, rank, Order, memory>>());
+  in(std::type_identity<aosoa<T, rank, Order, memory>>());
 }
 
 /// `field_last` is SoA in order left, and AoS in order right.
 template <class Target, kernel K, class T, class Order>
 void check_stencil() {
   using storage = field_last<T, K::info.rank, Order, typename Target::memory>;
-  check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil);
-  if constexpr (suits_temporal<K>) {
-    check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil);
+  for (const bool outputs : {false, true}) {
+    check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil, outputs);
+    if constexpr (suits_temporal<K, storage>)
+      check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil,
+                                                                      outputs);
   }
 }
 

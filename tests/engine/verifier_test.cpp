@@ -41,6 +41,59 @@ struct product_sum {
   }
 };
 
+/// Its reference is off in the fourth digit of the small output, if `Wrong`.
+template <bool Wrong>
+struct two_scales {
+  static constexpr kernel_info info{.name = "two_scales", .inputs = 1, .outputs = 2};
+
+  template <class Point>
+  KOKKOS_FUNCTION static void apply(Point& p) {
+    set<1>(p, 1e5 * get<0>(p));
+    set<2>(p, 1e-6 * get<0>(p));
+  }
+  static double reference(const neighbours& at, int field) {
+    return (field == 1 ? 1e5 : Wrong ? 1.001e-6 : 1e-6) * at(0);
+  }
+};
+
+/// Rounding alone decides the branch. With `Clear`, the reference takes the wrong side of a plain
+/// one.
+template <bool Clear>
+struct knife_edge {
+  static constexpr kernel_info info{.name = "knife_edge", .inputs = 1, .outputs = 1};
+
+  template <class Point>
+  KOKKOS_FUNCTION static void apply(Point& p) {
+    const auto x = get<0>(p);
+    set<1>(p, select(x / 3 * 3 > x - (Clear ? 0.01 : 0), x, -x));
+  }
+  static double reference(const neighbours& at) { return -at(0); }
+};
+
+struct scaling {
+  static constexpr kernel_info info{.name = "scaling", .updated = 1};
+  double factor = 1;
+
+  template <class Point>
+  KOKKOS_FUNCTION void apply(Point& p) const {
+    set<0>(p, factor * get<0>(p));
+  }
+};
+
+/// With `Linear` it wrongly assumes that every layout counts its points as order left does.
+template <bool Linear>
+struct shift {
+  static constexpr kernel_info info{
+      .name = "shift", .inputs = 1, .outputs = 1, .rank = 2, .free_form = true};
+
+  template <class Space, class Layout>
+  static void run(const Space& /*host*/, const Layout& in, const Layout& out) {
+    const int64_t nx = in.extents()[0];
+    for (int64_t p = 0; p < nx * in.extents()[1]; ++p)
+      (Linear ? out.linear(p, 0) : out({p % nx, p / nx}, 0)) = in({(p + 1) % nx, p / nx}, 0);
+  }
+};
+
 namespace {
 
 using ::testing::HasSubstr;
@@ -83,7 +136,8 @@ std::optional<std::string> verify_difference() {
 
 template <class Kernel>
 std::optional<std::string> mismatch() {
-  return audit_kernel<Kernel>().mismatch(Kernel::info);
+  const Kernel object;
+  return audit_kernel<Kernel>(&object, 1).mismatch(Kernel::info);
 }
 
 float* output(const operands& args) { return static_cast<float*>(args.field[2]); }
@@ -127,8 +181,69 @@ TEST(Verifier, FailsASumThatIsZeroOrLacksATerm) {
               Optional(HasSubstr("the sum is")));
 }
 
+template <kernel K>
+variant plain_loop(const K& object = {}) {
+  using storage = arrays<host_target, float>;
+  std::vector<variant> one;
+  add_variant<host_target, K, storage, pointwise_loop<space, K, storage, indexing::linear>>(
+      one, {"test", family_kind::stream, "plain", ""}, std::make_shared<K>(object));
+  return one.front();
+}
+
+TEST(Verifier, HoldsEachOutputToItsOwnScale) {
+  EXPECT_EQ(verify(plain_loop<two_scales<false>>(), {1000}), std::nullopt);
+  EXPECT_THAT(verify(plain_loop<two_scales<true>>(), {1000}), Optional(HasSubstr("field 2")));
+}
+
+TEST(Verifier, ForgivesOnlyABranchThatRoundingDecides) {
+  EXPECT_EQ(verify(plain_loop<knife_edge<false>>(), {1000}), std::nullopt);
+  EXPECT_THAT(verify(plain_loop<knife_edge<true>>(), {1000}), Optional(HasSubstr("should be")));
+}
+
+TEST(Verifier, DataThatTurnsInfiniteOrSubnormalIsResetAndThenFails) {
+  for (const double factor : {0x1p10, 0x1p-10}) {
+    const variant v = plain_loop(scaling{factor});
+    const auto data = v.make(problem_of(v, {100}), facts_of(v.backend));
+    const auto call = [&](int times) {
+      while (times-- > 0) data->run();
+    };
+    data->reset();
+    call(12);
+    EXPECT_FALSE(data->spoiled(true));
+    call(1);
+    EXPECT_TRUE(data->spoiled(true));
+    data->prepare();
+    call(12);
+    EXPECT_FALSE(data->spoiled(true));
+    call(1);
+    EXPECT_THAT([&] { data->spoiled(true); },
+                ::testing::ThrowsMessage<std::runtime_error>(
+                    HasSubstr(factor > 1 ? "infinite" : "subnormal")));
+  }
+}
+
+template <kernel K>
+int free_form_failures() {
+  catalogue all;
+  detail::family_builder<host_target, K, float>(all, "test", family_kind::any_grid, {})
+      .add_both_impls("plain");
+  int failures = 0;
+  for (const auto& v : all.variants) {
+    const bool wrong = verify(v, {7, 5}).has_value();
+    EXPECT_FALSE(wrong && v.outline.left) << v.layout;
+    failures += wrong ? 1 : 0;
+  }
+  return failures;
+}
+
+TEST(Verifier, ComparesTheLayoutsOfAFreeFormKernelWithoutAReference) {
+  EXPECT_EQ(free_form_failures<shift<false>>(), 0);
+  EXPECT_EQ(free_form_failures<shift<true>>(), every_order ? 5 : 1);
+}
+
 TEST(Audit, CountsWhatAPointFunctionDoes) {
-  const audit seen = audit_kernel<difference<fault::none>>();
+  const difference<fault::none> object;
+  const audit seen = audit_kernel<difference<fault::none>>(&object, 1);
   EXPECT_THAT(std::vector(seen.read, seen.read + 3), ::testing::ElementsAre(true, true, false));
   EXPECT_THAT(std::vector(seen.written, seen.written + 3),
               ::testing::ElementsAre(false, false, true));

@@ -33,7 +33,7 @@ TEST_P(Family, EveryVariantVerifiesAtAwkwardShapes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Builtin, Family,
-                         ::testing::Values("stream", "fields", "blocked", "stencil"),
+                         ::testing::Values("stream", "fields", "blocked", "stencil", "apps"),
                          [](const auto& test) { return test.param; });
 
 // Verification audits each point function against its declaration, so these are the real counts.
@@ -48,9 +48,18 @@ TEST(Builtin, KernelsDeclareTheirKnownAccessesAndFlops) {
   std::map<std::string, std::pair<int, int>> declared;
   for (const auto& v : builtin().variants) {
     const auto& k = v.outline.kernel;
+    if (v.family == "apps") continue;
     declared[v.family + "/" + std::string(k.name)] = {k.reads() + k.writes(), k.flops};
   }
   EXPECT_EQ(declared, expected);
+}
+
+TEST(Builtin, ApplicationsMoveTheirKnownWords) {
+  for (const auto& [name, words] : std::map<std::string, int>{
+           {"lbm", 38}, {"wave", 4}, {"hdiff", 3}, {"vadv", 6}, {"boris", 18}, {"gradient", 3}}) {
+    const auto& k = find("apps", name, "tuned", 8).outline.kernel;
+    EXPECT_EQ(k.reads() + k.writes(), words) << name;
+  }
 }
 
 TEST(Builtin, EvenASubsetCoversEveryLayoutAndMethod) {

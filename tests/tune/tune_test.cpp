@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/tune/tuning_file.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 
 namespace rafter::testing {
 namespace {

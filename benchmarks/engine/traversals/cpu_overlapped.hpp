@@ -22,7 +22,7 @@ struct cpu_overlapped {
  private:
   /// `Level` is the cache that is prefetched into.
   template <int Level>
-  [[gnu::flatten, gnu::noinline]] static double blocks(const operands& args, int part, int parts) {
+  RAFTER_HOT_LOOP static double blocks(const operands& args, int part, int parts) {
     const overlapped_grid g(args.task);
     const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
     const bool stream = args.task.tuned("stream") != 0;
@@ -30,8 +30,8 @@ struct cpu_overlapped {
 
     const auto unaligned = [&](int64_t begin, int64_t end, int64_t ahead) {
       const int64_t lines = (end - begin) / line;
-      work.template lines<Level>(begin, begin, lines, false, ahead, ahead);
-      work.points(begin + lines * line, begin + lines * line, end - begin - lines * line);
+      work.template lines<Level>({begin, begin, begin}, lines, false, ahead, ahead);
+      work.points(cursor{begin, begin, begin} + lines * line, end - begin - lines * line);
     };
 
     const int64_t count = g.blocks_x * g.blocks_y * g.layers;
@@ -59,7 +59,7 @@ struct cpu_overlapped {
         const int64_t lines = stream ? (row + own1 - begin) / line : 0;
         if (lines > 0) {
           unaligned(row + x0, begin, ahead);
-          work.template lines<Level>(begin, begin, lines, true, ahead, ahead);
+          work.template lines<Level>({begin, begin, begin}, lines, true, ahead, ahead);
         }
         unaligned(lines > 0 ? begin + lines * line : row + x0, row + x1, ahead);
       }

@@ -6,9 +6,16 @@
 
 namespace rafter {
 
+/// The storage that a pointwise traversal is compiled for.
+enum class pointwise_storage {
+  runs,           ///< Any but AoS.
+  plain_outputs,  ///< Any for the fields that are read, and plain arrays for the outputs.
+  any,
+};
+
 /// The tuned pointwise traversal for CPUs: each thread streams through its own stretch of points,
-/// a line of the outputs at a time. `AnyLayout` also compiles the paths for interleaved fields.
-template <class Space, kernel K, class T, bool AnyLayout>
+/// a line of the outputs at a time.
+template <class Space, kernel K, class T, pointwise_storage Storage>
 struct cpu_pointwise {
   static constexpr traversal_kind kind = traversal_kind::streamed;
   static constexpr int line = cpu::line<T>;
@@ -17,14 +24,14 @@ struct cpu_pointwise {
 
   static void launch(const Space& space, const operands& args) {
     on_each_part<has_sum<K>>(space, args, [&](int part, int parts) {
-      if constexpr (AnyLayout) {
+      if constexpr (Storage != pointwise_storage::runs) {
         // The usual number of fields is worth a loop of its own.
-        constexpr int64_t usual = std::max(3, read_count<K>);
-        const bool aos = args.map.run == 1 && !args.task.contiguous();
-        if (aos && args.map.stride == usual) {
+        constexpr int64_t usual =
+            std::max(Storage == pointwise_storage::any ? 1 : 3, read_count<K>);
+        const int64_t stride = args.store[fixed_fields].map.stride;
+        if (args.task.interleaved() && stride == usual)
           return interleaved(args, part, parts, std::integral_constant<int64_t, usual>());
-        }
-        if (aos) return interleaved(args, part, parts, args.map.stride);
+        if (args.task.interleaved()) return interleaved(args, part, parts, stride);
       }
       return runs(args, part, parts);
     });
@@ -44,43 +51,49 @@ struct cpu_pointwise {
     return {part == 0 ? 0 : first, first, last, part + 1 == parts ? points : last};
   }
 
-  [[gnu::flatten, gnu::noinline]] static double runs(const operands& args, int part, int parts) {
+  RAFTER_HOT_LOOP static double runs(const operands& args, int part, int parts) {
     const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
-    const field_map map = args.task.contiguous() ? field_map{args.points, 0, 0, 0, 1} : args.map;
+    const field_map map =
+        args.task.contiguous() ? field_map{args.points, 0, 0, 0, 1} : args.store[fixed_fields].map;
+    const field_map& out_map = args.store[output_fields].map;
+    const int64_t out_gap = out_map.run < args.points ? out_map.stride - out_map.run : 0;
     worker work(args, distance > 0);
 
     const bool short_runs =
         map.run < args.points && map.run <= short_run_bytes / int64_t{sizeof(T)};
     const int64_t head = short_runs ? 0 : work.to_line(0);
-    const bool stream = args.task.tuned("stream") != 0;
+    const bool stream = cpu::streams<K, T>(args, head);
     // The same field `distance` points on is `near` elements away, or a gap more in a run's last
     // `turn`.
     const int64_t gap = map.stride - map.run;
     const int64_t near = distance + distance / map.run * gap;
+    const int64_t out_near = distance + distance / map.run * out_gap;
     const int64_t turn = map.run < args.points ? distance % map.run : 0;
 
     const stretch mine = stretch_of(args.points, head, part, parts);
-    const int64_t first_in = map.offset(mine.begin, 0);
+    const int64_t earlier_runs = mine.begin / map.run;
+    const cursor first{mine.begin, mine.begin + earlier_runs * gap,
+                       mine.begin + earlier_runs * out_gap};
     const int64_t first_left = map.run - mine.begin % map.run;
     for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
-      int64_t in = first_in;
       int64_t left = first_left;
-      for (int64_t p = mine.begin; p < mine.end;) {
-        int64_t count = std::min(left, mine.end - p);
-        const int64_t past_line = (p - head) & (line - 1);
+      for (cursor at = first; at.point < mine.end;) {
+        int64_t count = std::min(left, mine.end - at.point);
+        const int64_t past_line = (at.point - head) & (line - 1);
         if (past_line == 0 && count >= line) {
           const bool wraps = left <= turn;
           count = (wraps ? count : std::min(count, round_up(left - turn, line))) & -line;
-          work.lines(in, p, count / line, stream, wraps ? near + gap : near, distance);
+          work.lines(at, count / line, stream, wraps ? near + gap : near,
+                     wraps ? out_near + out_gap : out_near);
         } else {
           count = std::min(count, line - past_line);
-          work.points(in, p, count);
+          work.points(at, count);
         }
-        p += count;
-        in += count;
+        at = at + count;
         left -= count;
         if (left == 0) {
-          in += gap;
+          at.in += gap;
+          at.out += out_gap;
           left = map.run;
         }
       }
@@ -92,24 +105,32 @@ struct cpu_pointwise {
   /// Interleaved fields are one stream, and a core's prefetchers need a few to keep memory busy.
   /// So the stretch is cut into `ways`, which are taken in turn.
   template <class Stride>
-  [[gnu::flatten, gnu::noinline]] static double interleaved(const operands& args, int part,
-                                                            int parts, Stride stride) {
+  RAFTER_HOT_LOOP static double interleaved(const operands& args, int part, int parts,
+                                            Stride stride) {
     const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
-    const bool stream = args.task.tuned("stream") != 0;
     worker work(args, distance > 0);
+    const field_map& out_map = args.store[output_fields].map;
+    const int64_t out_stride = out_map.run == 1 ? out_map.stride : 1;
+    const int64_t head = out_stride == 1 ? work.to_line(0) : 0;
+    const bool stream = cpu::streams<K, T>(args, head);
     const int64_t ahead = ceil_div(distance * read_count<K>, stride);
 
-    const auto [begin, first, last, end] = stretch_of(args.points, work.to_line(0), part, parts);
+    const auto [begin, first, last, end] = stretch_of(args.points, head, part, parts);
     const int64_t ways = args.task.tuned("ways", 1);
     const int64_t length = (last - first) / ways / line * line;
     const int64_t rest = first + ways * length;
     for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
-      work.points(begin * stride, begin, first - begin, stride);
+      work.points({begin, begin * stride, begin * out_stride}, first - begin, stride, out_stride);
       for (int64_t p = first; p < first + length; p += line) {
-        for (int64_t w = 0; w < ways; ++w)
-          work.interleaved_line(p + w * length, stride, stream, ahead);
+        for (int64_t w = 0; w < ways; ++w) {
+          if constexpr (Storage == pointwise_storage::any) {
+            work.gathered_line(p + w * length, stride, out_stride, stream, ahead);
+          } else {
+            work.interleaved_line(p + w * length, stride, stream, ahead);
+          }
+        }
       }
-      work.points(rest * stride, rest, end - rest, stride);
+      work.points({rest, rest * stride, rest * out_stride}, end - rest, stride, out_stride);
       cpu::finish_stores(stream);
     }
     return work.sum();

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "rafter/benchmarks/engine/cpu_memory.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_access.hpp"
 #include "rafter/benchmarks/engine/traversals/cpu_parts.hpp"
 #include "rafter/benchmarks/engine/traversals/cpu_tiles.hpp"
 #include "rafter/benchmarks/engine/traversals/stencil_grid.hpp"
@@ -14,18 +12,23 @@ namespace rafter {
 /// A thread marches a strip down the rows. Level s holds the state after s steps in a ring of a few
 /// rows, and trails level s - 1 by the radius. Strips overlap by the halo of all the steps, and
 /// what is computed from beyond that halo never reaches the strip's own columns.
-template <class Space, kernel K, class T, bool Left, int Stride>
+template <class Space, kernel K, class T, bool Left, storage_class S>
 class cpu_temporal {
  public:
   static constexpr traversal_kind kind = traversal_kind::temporal;
 
   static void launch(const Space& space, const operands& args) {
-    on_each_part<false>(space, args,
-                        [&](int part, int parts) { cpu_temporal(args).strips(part, parts); });
+    const cpu_temporal plan(args);
+    auto* rings = static_cast<T*>(
+        args.spare->reserve(workspace::scratch, plan.size_ * space.concurrency() * sizeof(T)));
+    on_each_part<false>(space, args, [&](int part, int parts) {
+      cpu_temporal(plan).strips(rings + part * plan.size_, part, parts);
+    });
   }
 
  private:
   static constexpr int line = cpu::line<T>;
+  static constexpr bool unit = S == storage_class::rows;
   static constexpr int radius = radius_of<K>;
   static constexpr int inputs = input_count<K>;
   static constexpr int evolving = K::info.outputs;
@@ -44,12 +47,18 @@ class cpu_temporal {
         fixed_rows_((depth_ + 1) * radius + together),
         prefetch_(args.task.tuned("prefetch") != 0),
         stream_(args.task.tuned("stream") != 0),
-        storage_(
-            (evolving * (depth_ + 1) * window + (inputs - evolving) * fixed_rows_) * pitch_ + line,
-            T{1}),
-        rings_(storage_.data() + cpu::to_line(storage_.data()) + margin) {
-    for (int f = evolving; f < inputs; ++f)
-      in_place_[f] = Stride == 1 && args.task.reaches[f].span(0) == 0;
+        size_((evolving * (depth_ + 1) * window + (inputs - evolving) * fixed_rows_) * pitch_ +
+              line) {
+    // A stage reads whole lines, which must not pass the array's end.
+    for (int f = evolving; f < inputs; ++f) {
+      const reach& r = args.task.reaches[f];
+      in_place_[f] = unit && r.low[0] == 0 && r.high[0] == 0 && grid_.nx % line == 0;
+    }
+  }
+
+  int64_t stride(int field) const { return unit ? 1 : grid_.of(field).stride; }
+  T* address(int field, int64_t x, int64_t z) const {
+    return grid_.fields[field] + grid_.point(x, 0, z) * stride(field);
   }
 
   /// Column `left_` of row z of a field at a level. Fields that do not evolve have one long ring.
@@ -72,12 +81,11 @@ class cpu_temporal {
   void load(int64_t z) const {
     for (int f = 0; f < inputs; ++f) {
       if (in_place_[f]) continue;
-      const T* from = grid_.fields[f] + grid_.offset(left_, 0, z);
+      const T* from = address(f, left_, z);
       T* to = row(f, 0, z);
       int64_t x = 0;
-      for (; x + line <= width_; x += line)
-        pack<T, line>::template load<Stride>(from + x * Stride).store(to + x);
-      for (; x < width_; ++x) to[x] = from[x * Stride];
+      for (; x + line <= width_; x += line) cpu::load<S, line>(from, x, stride(f)).store(to + x);
+      for (; x < width_; ++x) to[x] = from[x * stride(f)];
       extend(to);
     }
   }
@@ -85,19 +93,20 @@ class cpu_temporal {
   /// Writes columns [x0, x1) of a finished row, moved up to line boundaries within the row.
   void write(int64_t z, int64_t x0, int64_t x1) const {
     for (int k = 0; k < evolving; ++k) {
-      T* to = grid_.fields[inputs + k] + grid_.offset(0, 0, z);
+      T* to = address(inputs + k, 0, z);
+      const int64_t step = stride(inputs + k);
       const T* from = row(k, depth_, z);
       const auto boundary = [&](int64_t x) {
-        return std::min(grid_.nx, Stride == 1 ? x + cpu::to_line(to + x) : x);
+        return std::min(grid_.nx, step == 1 ? x + cpu::to_line(to + x) : x);
       };
       const int64_t end = boundary(x1);
       int64_t x = x0 == 0 ? 0 : boundary(x0);
-      for (const int64_t first = boundary(x0); x < first; ++x) to[x * Stride] = from[x - left_];
-      if constexpr (Stride == 1) {
+      for (const int64_t first = boundary(x0); x < first; ++x) to[x * step] = from[x - left_];
+      if (step == 1) {
         for (; x + line <= end; x += line)
           cpu::store(to + x, pack<T, line>::load(from + x - left_), stream_);
       }
-      for (; x < end; ++x) to[x * Stride] = from[x - left_];
+      for (; x < end; ++x) to[x * step] = from[x - left_];
     }
   }
 
@@ -105,6 +114,9 @@ class cpu_temporal {
     const T* const (&rows)[inputs][window];
     int64_t x;
     int shift;
+    linear_place where;
+
+    RAFTER_INLINE linear_place place() const { return where; }
 
     template <int Field, int D0, int, int D2>
     RAFTER_INLINE pack<T, line> at() const {
@@ -113,30 +125,31 @@ class cpu_temporal {
   };
 
   /// Rows z and z + 1 of `level`. Meanwhile fetches a line from `ahead` for each line of a row.
-  [[gnu::flatten, gnu::noinline]] void stage(int level, int64_t z, const T* ahead,
-                                             int64_t share) const {
+  RAFTER_HOT_LOOP void stage(int level, int64_t z, const T* ahead, int64_t share) const {
     const T* rows[inputs][window];
     T* results[evolving][together];
     for (int f = 0; f < inputs; ++f) {
       for (int r = 0; r < window; ++r) {
         const int64_t from = grid_.nearest(z + r - radius, grid_.nz);
-        rows[f][r] = f >= evolving && in_place_[f] ? grid_.fields[f] + grid_.offset(left_, 0, from)
-                                                   : row(f, level - 1, from);
+        rows[f][r] =
+            f >= evolving && in_place_[f] ? address(f, left_, from) : row(f, level - 1, from);
       }
     }
     for (int k = 0; k < evolving; ++k) {
       for (int r = 0; r < together; ++r) results[k][r] = row(k, level, z + r);
     }
     const int64_t width = width_;
+    const int64_t start = grid_.point(left_, 0, z);
+    const K object = grid_.object;
     for (int64_t x = 0, fetched = 0; x < width; x += line, fetched += share) {
       if (ahead != nullptr) {
         cpu::prefetch<2>(ahead, fetched);
         for (int i = line; i < share; i += line) cpu::prefetch<2>(ahead, fetched + i);
       }
-      const source upper{rows, x, 0};
-      const source lower{rows, x, 1};
-      const auto first = evaluate<K, Left, pack<T, line>>(upper);
-      const auto second = evaluate<K, Left, pack<T, line>>(lower);
+      const source upper{rows, x, 0, {grid_.axes, start + x}};
+      const source lower{rows, x, 1, {grid_.axes, start + grid_.nx + x}};
+      const auto first = evaluate<Left, pack<T, line>>(object, upper);
+      const auto second = evaluate<Left, pack<T, line>>(object, lower);
       RAFTER_UNROLL
       for (int k = 0; k < evolving; ++k) {
         first.field[inputs + k].store(results[k][0] + x);
@@ -157,7 +170,7 @@ class cpu_temporal {
     first_row_ = top - lag - radius;
 
     // The stages share out the fetching of the next rows, so that memory is never idle.
-    const int streams = together * (Stride == 1 ? inputs : 1);
+    const int streams = together * (unit ? inputs : 1);
     const int pieces = std::max(1, depth_ / streams);
     for (int64_t z = top; z < z1 + lag; z += together) {
       for (int64_t r = z; r < std::min(z + together, grid_.nz); ++r) load(r);
@@ -166,19 +179,21 @@ class cpu_temporal {
         const int64_t next = z + together + stream % together;
         const T* ahead = nullptr;
         if (prefetch_ && stream < streams && next < grid_.nz) {
-          ahead = grid_.fields[stream / together] +
-                  grid_.offset(left_ + (level - 1) % pieces * width_ / pieces, 0, next);
+          ahead = address(stream / together, left_ + (level - 1) % pieces * width_ / pieces, next);
         }
         const int64_t at = z - level * radius;
         if (at + together > 0 && at < grid_.nz)
-          stage(level, at, ahead, ceil_div(line * Stride, pieces));
+          stage(level, at, ahead, ceil_div(line * stride(0), pieces));
       }
       for (int64_t r = std::max(z0, z - lag); r < std::min(z1, z - lag + together); ++r)
         write(r, x0, x1);
     }
   }
 
-  void strips(int part, int parts) {
+  void strips(T* storage, int part, int parts) {
+    // Lanes beyond the halo are computed too, and must not be slow ones.
+    std::fill_n(storage, size_, T{1});
+    rings_ = storage + margin;
     for_each_march(ceil_div(grid_.nx, block_), grid_.nz, int64_t{depth_} * radius, part, parts,
                    [&](int64_t strip, int64_t z0, int64_t z1) { march(strip * block_, z0, z1); });
     cpu::finish_stores(stream_);
@@ -190,8 +205,8 @@ class cpu_temporal {
   int fixed_rows_;
   bool prefetch_, stream_;
   bool in_place_[inputs] = {};  ///< Read from memory, as it needs no columns beyond the edge.
-  std::vector<T> storage_;
-  T* rings_;
+  int64_t size_;                ///< Of one thread's rings.
+  T* rings_ = nullptr;
   int64_t left_ = 0, width_ = 0, first_row_ = 0;  ///< Of the current strip, with its halo.
 };
 

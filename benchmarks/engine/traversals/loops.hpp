@@ -17,25 +17,32 @@ auto matching_mdrange(const Space& space, const coordinates<Layout::rank>& begin
   return Kokkos::MDRangePolicy<Space, rank, Kokkos::IndexType<int64_t>>(space, begin, end);
 }
 
-template <class Space, kernel K, layout Layout, indexing Index>
+template <class Space, kernel K, layout Layout, indexing Index, layout Output = Layout>
 struct pointwise_loop {
   static constexpr traversal_kind kind = traversal_kind::loop;
   using T = typename Layout::value_type;
   static constexpr int rank = Layout::rank;
   static constexpr bool left = detail::is_left<typename Layout::order>;
-  using output = detail::grid_view<T, rank, typename Layout::order, typename Space::memory_space,
-                                   Kokkos::MemoryUnmanaged>;
 
+  K object;
   Layout x;
-  Kokkos::Array<output, std::max(1, K::info.outputs)> y;
+  Output y;
   coordinates<rank> extents;
+  grid_axes axes;
+  int last;  ///< The shape's last dimension, which the layouts have last of theirs.
 
   static void launch(const Space& space, const operands& args) {
-    pointwise_loop body{wrap<Layout>(args), {}, extents_of<rank>(args.task)};
-    for (int k = 0; k < K::info.outputs; ++k) {
-      body.y[k] =
-          detail::make_view<output>(static_cast<T*>(args.field[read_count<K> + k]), body.extents);
+    if constexpr (Index == indexing::mdrange) {
+      // Its tiles would be single points.
+      if (args.task.shape.size() == 1)
+        return pointwise_loop<Space, K, Layout, indexing::linear, Output>::launch(space, args);
     }
+    const pointwise_loop body{args.kernel_object<K>(),
+                              wrap<Layout>(args, fixed_fields),
+                              wrap<Output>(args, output_fields),
+                              extents_of<rank>(args.task),
+                              args.axes(),
+                              static_cast<int>(args.task.shape.size()) - 1};
     if constexpr (Index == indexing::mdrange) {
       launch_on<has_sum<K>>(args, matching_mdrange<Space, Layout>(space, {}, body.extents), body);
     } else {
@@ -73,20 +80,26 @@ struct pointwise_loop {
   }
 
   RAFTER_INLINE T& element(int64_t p, int f) const {
-    return f < read_count<K> ? x.linear(p, f) : y[f - read_count<K>].data()[p];
+    return f < read_count<K> ? x.linear(p, f) : y.linear(p, f - read_count<K>);
   }
   RAFTER_INLINE T& element(const coordinates<rank>& at, int f) const {
-    return f < read_count<K> ? x(at, f) : detail::element(y[f - read_count<K>], at);
+    return f < read_count<K> ? x(at, f) : y(at, f - read_count<K>);
+  }
+
+  RAFTER_INLINE linear_place place(int64_t p) const { return {axes, p}; }
+  RAFTER_INLINE known_place place(const coordinates<4>& at) const {
+    return {{last == 0 ? at[3] : at[0], last == 1 ? at[3] : at[1], last == 2 ? at[3] : at[2],
+             last == 3 ? at[3] : 0}};
   }
 
   template <class Where>
   RAFTER_FLAT T visit(const Where& at) const {
-    loaded_point<K, pack<T>> point{};
+    loaded_point<K, pack<T>, decltype(place(at))> point{place(at)};
     // Adding to -0 changes nothing, so the compiler may drop the addition.
     point.sum = -0.0;
     RAFTER_UNROLL
     for (int f = 0; f < read_count<K>; ++f) point.field[f] = element(at, f);
-    K::apply(point);
+    object.apply(point);
     RAFTER_UNROLL
     for (int f = input_count<K>; f < field_count<K>; ++f) element(at, f) = point.field[f].lane(0);
     return point.sum.lane(0);

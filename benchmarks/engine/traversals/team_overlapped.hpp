@@ -13,7 +13,7 @@ struct team_overlapped {
   static constexpr traversal_kind kind = traversal_kind::overlapped;
   static constexpr int blocks_per_thread = groups_per_thread<K, T, 1>;
 
-  field_pointers<K, T> fields;
+  pointwise_data<K, T> data;
   overlapped_grid grid;
   radix lanes_x, lanes_y;
   radix across;  ///< Groups of blocks along a row.
@@ -22,7 +22,7 @@ struct team_overlapped {
   static void launch(const Space& space, const operands& args) {
     const overlapped_grid g(args.task);
     const int team = static_cast<int>(args.task.tuned("team"));
-    const team_overlapped body{field_pointers<K, T>(args),
+    const team_overlapped body{pointwise_data<K, T>(args),
                                g,
                                radix(g.x.block),
                                radix(g.y.block),
@@ -49,9 +49,9 @@ struct team_overlapped {
     const int64_t blocks = std::min(grid.blocks_x - gx, int64_t{blocks_per_thread});
     const int beyond = static_cast<int>(std::min(grid.nx - x, blocks * stride));
     const int64_t start = (rest * grid.ny + y) * grid.nx + x;
-    return apply_to_groups<K, 1>(fields, [&](int g) {
+    return apply_to_groups<K, 1>(data, [&](int g) {
       const int distance = g * stride;
-      return group_place{start + distance, start + distance,
+      return group_place{start + distance, start + distance, start + distance,
                          distance >= nearest && distance < beyond};
     });
   }

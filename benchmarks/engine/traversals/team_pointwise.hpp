@@ -12,15 +12,17 @@ struct team_pointwise {
 
   template <int Width>
   struct body {
-    field_pointers<K, T> fields;
+    pointwise_data<K, T> data;
     radix run;
-    int64_t stride, points;
+    int64_t gap, out_gap;  ///< Elements of other fields between two runs.
+    int64_t points;
     int64_t tiles;  ///< In one sweep.
 
-    RAFTER_INLINE int64_t stored(int64_t p) const {
-      if (run.base() == points) return p;
-      const int64_t within = run.take_digit(p);
-      return p * stride + within;
+    RAFTER_INLINE group_place locate(int64_t p, bool exists) const {
+      if (run.base() == points) return {p, p, p, exists};
+      int64_t runs = p;
+      run.take_digit(runs);
+      return {p, p + runs * gap, p + runs * out_gap, exists};
     }
 
     template <class Member>
@@ -28,14 +30,13 @@ struct team_pointwise {
       if (t >= tiles) t %= tiles;
       const int64_t step = int64_t{team.team_size()} * Width;
       const int64_t first = t * step * groups_per_thread<K, T, Width> + team.team_rank() * Width;
-      T sum = apply_to_groups<K, Width>(fields, [&](int g) {
+      T sum = apply_to_groups<K, Width>(data, [&](int g) {
         const int64_t p = first + g * step;
-        return group_place{stored(p), p, p + Width <= points};
+        return locate(p, p + Width <= points);
       });
       if (Width > 1 && first == 0) {
         for (int64_t p = points - points % Width; p < points; ++p) {
-          sum += apply_to_groups<K, 1>(fields,
-                                       [&](int g) { return group_place{stored(p), p, g == 0}; });
+          sum += apply_to_groups<K, 1>(data, [&](int g) { return locate(p, g == 0); });
         }
       }
       return sum;
@@ -43,9 +44,11 @@ struct team_pointwise {
   };
 
   static void launch(const Space& space, const operands& args) {
-    const bool whole_groups = args.task.contiguous() || args.map.run % widest<T> == 0;
+    const bool whole_groups = args.task.contiguous() || args.task.run % widest<T> == 0;
+    // Many fields fill the registers, and keep enough loads in flight.
+    constexpr int width = read_count<K> <= 8 ? widest<T> : 1;
     if (whole_groups && fields_allow_wide_access<K>(args)) {
-      launch_with<widest<T>>(space, args);
+      launch_with<width>(space, args);
     } else {
       launch_with<1>(space, args);
     }
@@ -56,13 +59,16 @@ struct team_pointwise {
     const int team = static_cast<int>(args.task.tuned("team"));
     const int64_t tiles =
         ceil_div(args.points, int64_t{team} * Width * groups_per_thread<K, T, Width>);
-    const radix run(args.task.contiguous() ? args.points : args.map.run);
+    const radix run(args.task.contiguous() ? args.points : args.task.run);
+    const auto gap = [&](field_group g) {
+      return args.store[g].map.stride - args.store[g].map.run;
+    };
     // A sum's large teams gain more from being two to a multiprocessor than from registers.
     using bounds =
         std::conditional_t<has_sum<K>, Kokkos::LaunchBounds<max_pointwise_team>, pointwise_bounds>;
-    launch_teams<has_sum<K>, bounds>(
-        space, args, team, tiles * args.task.tuned("sweeps", 1),
-        body<Width>{field_pointers<K, T>(args), run, args.map.stride, args.points, tiles});
+    launch_teams<has_sum<K>, bounds>(space, args, team, tiles * args.task.tuned("sweeps", 1),
+                                     body<Width>{pointwise_data<K, T>(args), run, gap(fixed_fields),
+                                                 gap(output_fields), args.points, tiles});
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/traversals/stencil_grid.hpp"
+#include "rafter/benchmarks/engine/traversals/team_direct.hpp"
 #include "rafter/benchmarks/engine/traversals/team_window.hpp"
 #include "rafter/benchmarks/engine/traversals/teams.hpp"
 
@@ -22,13 +22,16 @@ struct team_stencil {
     using window = register_window<T, read_count<K>, radius, row_radius, Width>;
 
     grid_type grid;
-    radix threads_x, tiles_x, tiles_y;
-    int threads_y, march, prefetch;
+    team_tiles tiles;
+    int prefetch;
     int64_t plane;  ///< Elements from one plane to the next.
 
     struct source {
       const window& values;
       int lane;
+      linear_place where;
+
+      RAFTER_INLINE linear_place place() const { return where; }
 
       template <int Field, int D0, int D1, int D2>
       RAFTER_INLINE pack<T> at() const {
@@ -44,7 +47,7 @@ struct team_stencil {
     };
 
     RAFTER_INLINE neighbourhood around(int64_t x, int64_t y) const {
-      const int stride = Width > 1 ? 1 : static_cast<int>(grid.stride);
+      const int stride = Width > 1 ? 1 : static_cast<int>(grid.group[0].stride);
       neighbourhood n;
       RAFTER_UNROLL
       for (int r = -row_radius; r <= row_radius; ++r) {
@@ -52,9 +55,7 @@ struct team_stencil {
       }
       RAFTER_UNROLL
       for (int l = -radius; l < Width + radius; ++l) {
-        // The arrays' margins make it safe to read past a kept edge.
-        n.column[l + radius] =
-            (keeps_edges<K> ? l : static_cast<int>(grid.nearest(x + l, grid.nx) - x)) * stride;
+        n.column[l + radius] = static_cast<int>(grid.nearest(x + l, grid.nx) - x) * stride;
       }
       return n;
     }
@@ -77,12 +78,13 @@ struct team_stencil {
     }
 
     /// Bit l of `computed` is clear if lane l is on a kept edge.
-    RAFTER_INLINE void compute(const window& values, int64_t centre, int computed) const {
+    RAFTER_INLINE void compute(const window& values, int64_t centre, int64_t first_point,
+                               int computed) const {
       group<T, Width> results[field_count<K>];
       RAFTER_UNROLL
       for (int l = 0; l < Width; ++l) {
-        const source from{values, l};
-        const auto point = evaluate<K, Left, pack<T>>(from);
+        const source from{values, l, {grid.axes, first_point + l}};
+        const auto point = evaluate<Left, pack<T>>(grid.object, from);
         const bool kept = keeps_edges<K> && (computed >> l & 1) == 0;
         RAFTER_UNROLL
         for (int f = input_count<K>; f < field_count<K>; ++f) {
@@ -97,10 +99,10 @@ struct team_stencil {
 
     template <class Member>
     RAFTER_INLINE void tile(const Member& team, int64_t t) const {
-      int64_t y = team.team_rank();
-      const int64_t x =
-          (threads_x.take_digit(y) + tiles_x.take_digit(t) * threads_x.base()) * Width;
-      y += tiles_y.take_digit(t) * threads_y;
+      const auto own = tiles.locate(team.team_rank(), t);
+      const int64_t x = own.group * Width;
+      const int64_t y = own.y;
+      const int march = tiles.march;
       if (x >= grid.nx || y >= grid.ny) return;
       const neighbourhood n = around(x, y);
       int inner_lanes = 0;
@@ -109,11 +111,11 @@ struct team_stencil {
         inner_lanes |= (grid.inner_x(x + l) && grid.inner_y(y) ? 1 : 0) << l;
 
       // Planes count from the march's first, in 32 bits. The grid has those in [bottom, top).
-      const int64_t first = t * march;
+      const int64_t first = own.z;
       const int bottom = -static_cast<int>(std::min(first, int64_t{radius}));
       const int top = static_cast<int>(std::min(grid.nz - first, int64_t{march} + radius));
       const int count = std::min(march, top);
-      const int64_t start = grid.offset(x, y, first);
+      const int64_t start = grid.point(x, y, first) * grid.group[0].stride;
       const auto centre = [&](int z) {
         return start + std::min(std::max(z, bottom), top - 1) * plane;
       };
@@ -133,38 +135,33 @@ struct team_stencil {
         load(values.advance(), centre(z + radius), n);
         if (prefetch > 0) fetch(z + radius + prefetch);
         const bool inner = z - radius >= bottom && z + radius < top;
-        compute(values, start + z * plane, inner ? inner_lanes : 0);
+        compute(values, start + z * plane, grid.point(x, y, first + z), inner ? inner_lanes : 0);
       }
     }
   };
 
   static void launch(const Space& space, const operands& args) {
-    const grid_type grid(args);
-    if (grid.stride == 1 && grid.nx % widest<T> == 0 && fields_allow_wide_access<K>(args)) {
-      launch_with<widest<T>>(space, args, grid);
-    } else {
-      launch_with<1>(space, args, grid);
+    constexpr bool fits_registers =
+        read_count<K> * (K::info.rank == 3 ? radius * radius * radius : radius) <= 4;
+    if constexpr (fits_registers && edge_of<K> != edge_rule::periodic && !K::info.horizontal) {
+      const grid_type grid(args);
+      const int64_t stride = grid.group[0].stride;
+      if (grid.is_linear() && grid.of(0).stride == stride &&
+          grid.of(field_count<K> - 1).stride == stride) {
+        const bool wide =
+            stride == 1 && grid.nx % widest<T> == 0 && fields_allow_wide_access<K>(args);
+        return wide ? launch_with<widest<T>>(space, args, grid) : launch_with<1>(space, args, grid);
+      }
     }
+    team_direct<K, T, Left>::launch(space, args);
   }
 
   template <int Width>
   static void launch_with(const Space& space, const operands& args, const grid_type& grid) {
-    // Threads that a short dimension cannot use go to the other.
-    const int64_t team = args.task.tuned("team");
-    const int64_t rows = std::min({args.task.tuned("block_y", 1), grid.ny, team});
-    const int64_t threads_x = std::min(team / rows, grid.nx / Width);
-    const int64_t threads_y = std::min(team / threads_x, grid.ny);
-    const body<Width> work{grid,
-                           radix(threads_x),
-                           radix(ceil_div(grid.nx / Width, threads_x)),
-                           radix(ceil_div(grid.ny, threads_y)),
-                           static_cast<int>(threads_y),
-                           static_cast<int>(args.task.tuned("march")),
+    const body<Width> work{grid, team_tiles::over(args, grid.nx / Width),
                            static_cast<int>(args.task.tuned("prefetch")),
-                           grid.offset(0, 0, 1)};
-    const int64_t tiles = work.tiles_x.base() * work.tiles_y.base() * ceil_div(grid.nz, work.march);
-    launch_teams<false, stencil_bounds>(space, args, static_cast<int>(threads_x * threads_y), tiles,
-                                        work);
+                           grid.point(0, 0, 1) * grid.group[0].stride};
+    launch_teams<false, stencil_bounds>(space, args, work.tiles.threads(), work.tiles.count, work);
   }
 };
 

@@ -38,7 +38,7 @@ struct team_temporal {
     const team_temporal body{grid,
                              radix(ceil_div(grid.nx, own)),
                              args.task.tuned("march"),
-                             grid.offset(0, 0, 1),
+                             grid.nx,
                              args.steps,
                              static_cast<int>(args.task.tuned("prefetch")),
                              own};
@@ -69,6 +69,10 @@ struct team_temporal {
     return (Steady ? z : grid.nearest(z, grid.nz)) * pitch;
   }
 
+  RAFTER_INLINE T& element(int f, int64_t point) const {
+    return grid.fields[f][point * grid.of(f).stride];
+  }
+
   template <bool Steady>
   struct source {
     const team_temporal& self;
@@ -76,13 +80,17 @@ struct team_temporal {
     int stage, lane;
     int64_t z;
 
+    RAFTER_INLINE linear_place place() const {
+      return {self.grid.axes, self.template row_offset<Steady>(z) + p.memory[radius + lane]};
+    }
+
     template <int Field, int D0, int, int D2>
     RAFTER_INLINE pack<T> at() const {
       if constexpr (Field < evolving) {
         return p.values[stage].at(Field, lane, D0, 0, D2);
       } else {
-        return self.grid
-            .fields[Field][self.template row_offset<Steady>(z + D2) + p.memory[radius + lane + D0]];
+        return self.element(
+            Field, self.template row_offset<Steady>(z + D2) + p.memory[radius + lane + D0]);
       }
     }
   };
@@ -100,7 +108,7 @@ struct team_temporal {
     for (int c = 0; c < window::columns; ++c) {
       const int column = p.column + c - radius;
       const int64_t x = grid.nearest(left + column, grid.nx);
-      p.memory[c] = x * grid.stride;
+      p.memory[c] = x;
       // Beyond the strip any value will do: it feeds only halo.
       p.neighbour[c] = static_cast<int>(grid.nearest(x - left, p.columns));
       if (c >= radius && column >= halo && column < halo + own && left + column == x)
@@ -137,7 +145,7 @@ struct team_temporal {
     RAFTER_UNROLL
     for (int f = 0; f < read_count<K>; ++f) {
       if (Steady && prefetch > 0)
-        prefetch_to_l2(grid.fields[f] + (z + 1 + prefetch) * pitch + p.memory[radius]);
+        prefetch_to_l2(&element(f, (z + 1 + prefetch) * pitch + p.memory[radius]));
     }
     team.team_barrier();
 
@@ -164,7 +172,7 @@ struct team_temporal {
       for (int k = 0; k < evolving; ++k) {
         p.newest[0][k][l] = incoming[k][l];
         if (row >= first && (p.written >> l & 1) != 0)
-          grid.fields[read_count<K> + k][row * pitch + p.memory[radius + l]] = finished[k][l];
+          element(read_count<K> + k, row * pitch + p.memory[radius + l]) = finished[k][l];
       }
     }
   }
@@ -175,7 +183,7 @@ struct team_temporal {
     for (int k = 0; k < evolving; ++k) {
       RAFTER_UNROLL
       for (int l = 0; l < width; ++l)
-        to[k][l] = grid.fields[k][row_offset<Steady>(z) + p.memory[radius + l]];
+        to[k][l] = element(k, row_offset<Steady>(z) + p.memory[radius + l]);
     }
   }
 
@@ -202,7 +210,7 @@ struct team_temporal {
     RAFTER_UNROLL
     for (int l = 0; l < width; ++l) {
       const source<Steady> from{*this, p, stage, l, z};
-      const auto point = evaluate<K, Left, pack<T>>(from);
+      const auto point = evaluate<Left, pack<T>>(grid.object, from);
       RAFTER_UNROLL
       for (int k = 0; k < evolving; ++k) results[k][l] = point.field[read_count<K> + k].lane(0);
     }

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/tune/tuning_file.hpp"
+#include "rafter/benchmarks/core/tuning_file.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "rafter/benchmarks/engine/traversals/cpu_columns.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_stencil.hpp"
+#include "rafter/benchmarks/engine/traversals/cpu_temporal.hpp"
+#include "rafter/benchmarks/engine/traversals/team_columns.hpp"
+#include "rafter/benchmarks/engine/traversals/team_stencil.hpp"
+#include "rafter/benchmarks/engine/traversals/team_temporal.hpp"
+#include "rafter/benchmarks/engine/variants.hpp"
+
+namespace rafter {
+
+// Which tuned traversal a kernel gets on a layout, whether it is measured or launched.
+
+template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
+          bool Left = detail::is_left<typename Layout::order>>
+using blocked_stencil =
+    std::conditional_t<Target::teams, team_stencil<typename Target::space, K, T, Left>,
+                       cpu_stencil<typename Target::space, K, T, Left, storage_of<Layout>>>;
+
+template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
+          bool Left = detail::is_left<typename Layout::order>>
+using temporal_stencil =
+    std::conditional_t<Target::teams, team_temporal<typename Target::space, K, T, Left>,
+                       cpu_temporal<typename Target::space, K, T, Left, storage_of<Layout>>>;
+
+template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
+          bool Left = detail::is_left<typename Layout::order>>
+using tuned_columns =
+    std::conditional_t<Target::teams, team_columns<typename Target::space, K, T, Left>,
+                       cpu_columns<typename Target::space, K, T, Left, storage_of<Layout>>>;
+
+/// For one step at a time, with the outputs in a layout of their own.
+template <class Target, kernel K, layout Layout>
+using tuned_traversal =
+    std::conditional_t<K::info.column, tuned_columns<Target, K, Layout>,
+                       std::conditional_t<K::info.rank == 0,
+                                          tuned_pointwise<Target, K, typename Layout::value_type,
+                                                          pointwise_storage::any>,
+                                          blocked_stencil<Target, K, Layout>>>;
+
+template <kernel K, layout Layout>
+inline constexpr bool suits_temporal =
+    K::info.steps > 1 && K::info.rank == 2 && K::info.updated == 0 &&
+    K::info.edge == edge_rule::clamp && !K::info.horizontal && Layout::name != "aosoa" &&
+    Layout::name != "field_inner";
+
+}  // namespace rafter

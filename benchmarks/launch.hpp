@@ -1,0 +1,127 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "rafter/benchmarks/engine/kernel_check.hpp"
+#include "rafter/benchmarks/engine/launch_plan.hpp"
+#include "rafter/benchmarks/engine/memory.hpp"
+#include "rafter/benchmarks/engine/reference.hpp"
+#include "rafter/benchmarks/engine/tuned.hpp"
+#include "rafter/layouts/aosoa.hpp"
+#include "rafter/layouts/field_first.hpp"
+#include "rafter/layouts/field_inner.hpp"
+#include "rafter/layouts/field_last.hpp"
+#include "rafter/layouts/separate.hpp"
+
+namespace rafter {
+
+// Runs a kernel on an application's own data, by the traversal that `rafter run` measures.
+// docs/launch.md shows how.
+
+namespace detail {
+
+template <layout Layout>
+field_store store_of(const Layout& x) {
+  field_store store{{}, Layout::map(x.extents(), x.fields()), x.fields()};
+  for (int a = 0; a < store.map.allocations; ++a) store.allocation[a] = x.data(a);
+  return store;
+}
+
+template <class Space>
+std::unique_ptr<workspace> make_workspace() {
+  return std::make_unique<workspace_in<typename Space::memory_space>>();
+}
+
+template <kernel K>
+void require(bool holds, const char* otherwise) {
+  if (!holds)
+    throw std::invalid_argument("rafter::launch: " + std::string(K::info.name) + ": " + otherwise);
+}
+
+template <class Space, kernel K, layout Layout>
+auto launch_on_layouts(const Space& space, const K& object, const Layout& in,
+                       const field_store& out, const launch_parameters& parameters) {
+  using T = typename Layout::value_type;
+  using order = typename Layout::order;
+  static_assert(declares_itself<K>());
+  static_assert(!K::info.free_form, "a free-form kernel is launched by its own run()");
+  static_assert(K::info.rank == 0 ? Layout::rank <= 4 : Layout::rank == K::info.rank,
+                "the layout's rank must be info.rank, or at most 4 for a pointwise kernel");
+  static_assert(Kokkos::SpaceAccessibility<Space, typename Layout::memory_space>::accessible,
+                "the execution space cannot reach the layout's memory");
+  require<K>(in.fields() == read_count<K>, "'in' must hold exactly its inputs and updated fields");
+
+  // Every layout of one field is a plain array.
+  using stored =
+      std::conditional_t<read_count<K> == 1 && K::info.outputs <= 1,
+                         separate<T, Layout::rank, order, typename Layout::memory_space>, Layout>;
+  using tuned = tuned_traversal<target<Space>, K, stored>;
+  static constexpr launch_kind kind{
+      K::info,         sizeof(T),           is_left<order>,       is_device<Space>,
+      Layout::name,    storage_of<stored>,  tuned::kind,          suits_temporal<K, stored>,
+      audit_kernel<K>, target<Space>::name, make_workspace<Space>};
+  const field_store fields = store_of(in);
+  launch_site site{&kind,
+                   {},
+                   fields.map.run,
+                   space.concurrency(),
+                   Kokkos::Tools::Experimental::device_id(space)};
+  for (int d = 0; d < Layout::rank; ++d) site.extents[d] = in.extents()[d];
+
+  double sum = 0;
+  if (product(in.extents()) > 0) {
+    const auto args = plan_launch(site, &object, parameters);
+    run_passes(*args, fields, out, [&] {
+      if constexpr (suits_temporal<K, stored>) {
+        if (args->task.traversal == traversal_kind::temporal)
+          return temporal_stencil<target<Space>, K, stored>::launch(space, *args);
+      }
+      tuned::launch(space, *args);
+    });
+    if constexpr (has_sum<K>) {
+      space.fence(args->label);
+      sum = *args->sum;
+    }
+  }
+  if constexpr (has_sum<K>) return sum;
+}
+
+}  // namespace detail
+
+/// Runs a pointwise, stencil or column kernel. `in` holds its inputs and then its updated fields,
+/// and `out` its outputs. Like `Kokkos::parallel_for` it may return before the work is done; a
+/// kernel with a sum waits, and returns that. Throws std::invalid_argument if the extents or the
+/// numbers of fields do not match.
+template <class Space, kernel K, layout Layout>
+  requires Kokkos::is_execution_space_v<Space>
+auto launch(const Space& space, const K& object, const Layout& in, const Layout& out,
+            const launch_parameters& parameters = {}) {
+  detail::require<K>(detail::same_extents(in, out), "'in' and 'out' have different extents");
+  detail::require<K>(out.fields() == K::info.outputs, "'out' must hold exactly its outputs");
+  detail::require<K>(K::info.rank == 0 || in.data(0) != out.data(0) || in.data(0) == nullptr,
+                     "'in' and 'out' must not be the same data");
+  return detail::launch_on_layouts(space, object, in, detail::store_of(out), parameters);
+}
+
+template <class Space, kernel K, layout Layout>
+  requires Kokkos::is_execution_space_v<Space>
+auto launch(const Space& space, const K& object, const Layout& in,
+            const launch_parameters& parameters = {}) {
+  static_assert(K::info.outputs == 0, "a kernel with outputs needs launch(kernel, in, out)");
+  return detail::launch_on_layouts(space, object, in, {{}, Layout::map(in.extents(), 0)},
+                                   parameters);
+}
+
+/// On the execution space that the layout's memory belongs to.
+template <kernel K, layout Layout>
+auto launch(const K& object, const Layout& in, const Layout& out,
+            const launch_parameters& parameters = {}) {
+  return launch(typename Layout::memory_space::execution_space(), object, in, out, parameters);
+}
+
+template <kernel K, layout Layout>
+auto launch(const K& object, const Layout& in, const launch_parameters& parameters = {}) {
+  return launch(typename Layout::memory_space::execution_space(), object, in, parameters);
+}
+
+}  // namespace rafter
