@@ -12,7 +12,9 @@ file(GLOB_RECURSE rafter_headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGUR
 list(FILTER rafter_headers EXCLUDE REGEX "/(fill|gpu|inputs|reference_tile|roof_probes|verifier)\\.hpp")
 list(APPEND rafter_headers rafter.hpp launch.hpp cli/main.hpp)
 foreach(path IN LISTS rafter_headers)
-  rafter_forward(${path} ${path})
+  # The released kernel.hpp also declares what a reference reads.
+  string(REPLACE engine/kernel.hpp engine/reference.hpp target ${path})
+  rafter_forward(${path} ${target})
 endforeach()
 rafter_forward(harness/catalogue.hpp core/catalogue.hpp)
 rafter_forward(harness/variant.hpp core/variant.hpp)

@@ -91,11 +91,10 @@ View on_huge_pages(View view) {
 /// Arrays that start this much further into a page do not compete for cache sets.
 inline constexpr std::int64_t stagger_bytes = 1280;
 
-/// Where in a page the first of `arrays` new arrays starts, so that two layouts do not compete
-/// either.
-inline std::int64_t next_stagger(int arrays) {
-  static std::atomic<std::int64_t> made = 0;
-  return made.fetch_add(arrays) * stagger_bytes % 4096;
+/// Where in a page the next array starts.
+inline std::uintptr_t next_stagger() {
+  static std::atomic<std::uintptr_t> made = 0;
+  return made++ * stagger_bytes % 4096;
 }
 
 /// The place of a point in a grid's order.

@@ -27,14 +27,13 @@ class separate {
 
   separate(const std::string& label, const coordinates<Rank>& extents, int fields)
       : extents_(extents), fields_(checked(fields)) {
-    constexpr std::int64_t bytes = sizeof(T);
-    const std::int64_t pitch = ((detail::product(extents) * bytes + 4095) / 4096 * 4096 +
-                                detail::stagger_bytes + bytes - 1) /
-                               bytes;
-    owner_ = detail::on_huge_pages(
-        owner_type(detail::uninitialised(label), pitch * fields + 4096 / bytes));
-    const std::int64_t first = detail::next_stagger(fields) / bytes;
-    for (int f = 0; f < fields; ++f) data_[f] = owner_.data() + first + f * pitch;
+    owners_ = owner_list(Kokkos::view_alloc(label, Kokkos::SequentialHostInit), fields);
+    for (int f = 0; f < fields; ++f) {
+      owners_(f) = detail::on_huge_pages(owner(detail::uninitialised(label + std::to_string(f)),
+                                               detail::product(extents) + 4096 / sizeof(T)));
+      const auto start = reinterpret_cast<std::uintptr_t>(owners_(f).data());
+      data_[f] = owners_(f).data() + (detail::next_stagger() - start) % 4096 / sizeof(T);
+    }
   }
 
   separate(T* const* allocations, const coordinates<Rank>& extents, int fields)
@@ -53,18 +52,30 @@ class separate {
   KOKKOS_INLINE_FUNCTION const coordinates<Rank>& extents() const { return extents_; }
   KOKKOS_INLINE_FUNCTION int fields() const { return fields_; }
   T* data(int field) const { return data_[field]; }
-  /// It lasts as long as any copy of the layout does.
-  view_type view(int field) const { return detail::make_view<view_type>(data_[field], extents_); }
+  view_type view(int field) const {
+    auto plain = detail::make_view<view_type>(data_[field], extents_);
+    if constexpr (requires {
+                    (typename view_type::data_handle_type(owners_(0).data_handle(), data_[0]));
+                  }) {
+      // It shares the allocation, which starts a little before it.
+      if (owners_.is_allocated())
+        return view_type(
+            typename view_type::data_handle_type(owners_(field).data_handle(), data_[field]),
+            plain.mapping());
+    }
+    return plain;
+  }
 
  private:
-  using owner_type = Kokkos::View<T*, Space, Traits...>;
+  using owner = Kokkos::View<T*, Space>;
+  using owner_list = Kokkos::View<owner*, Kokkos::HostSpace>;
 
   static int checked(int fields) {
     if (fields > max_fields) throw std::length_error("rafter::separate holds at most 64 fields");
     return fields;
   }
 
-  owner_type owner_;
+  owner_list owners_;
   Kokkos::Array<T*, max_fields> data_{};
   coordinates<Rank> extents_;
   int fields_;

@@ -78,14 +78,15 @@ struct write_check {
 /// A field's value at an offset from the point.
 template <int Field, int DX = 0, int DY = 0, int DZ = 0, class Point>
 RAFTER_INLINE auto get(const Point& p) {
-  static_assert(sizeof(detail::read_check<typename Point::kernel_type, Field, DX, DY, DZ>) > 0);
+  static_assert(
+      std::is_empty_v<detail::read_check<typename Point::kernel_type, Field, DX, DY, DZ>>);
   return p.template read<Field, DX, DY, DZ>();
 }
 
 template <int Field, class Point>
 RAFTER_INLINE void set(Point&& p, const typename std::remove_cvref_t<Point>::value& value) {
-  static_assert(
-      sizeof(detail::write_check<typename std::remove_cvref_t<Point>::kernel_type, Field>) > 0);
+  static_assert(std::is_empty_v<
+                detail::write_check<typename std::remove_cvref_t<Point>::kernel_type, Field>>);
   p.template write<Field>(value);
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rafter/benchmarks/engine/kernel.hpp"
+#include "rafter/engine/kernel.hpp"
 
 // Kernels that use what the built-in ones leave unused of the interface.
 namespace rafter::testing {

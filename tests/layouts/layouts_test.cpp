@@ -105,6 +105,7 @@ TEST(Layouts, CoordinatesLinearIndexAndMapAgree) {
 TEST(Layouts, SeparateLabelsItsViewsAndRefusesTooMany) {
   using storage = separate<double, 2, left, host>;
   EXPECT_EQ(storage("u", {3, 4}, 2).view(1).label(), "u1");
+  EXPECT_EQ(storage("u", {3, 4}, 2).view(1).use_count(), 2);
   EXPECT_THROW(storage("u", {3, 4}, 65), std::length_error);
 }
 

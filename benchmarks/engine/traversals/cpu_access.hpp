@@ -39,12 +39,10 @@ template <storage_class S, int Count, class T, int N>
 RAFTER_HOST_INLINE void store_fields(T* const* fields, int64_t point, int64_t stride,
                                      const pack<T, N>* values, bool stream) {
   const int64_t at = offset<S>(point, stride);
-  if constexpr (S != storage_class::interleaved || Count == 0) {
+  if (S != storage_class::interleaved || stride == 1) {
     RAFTER_UNROLL
     for (int f = 0; f < Count; ++f) store(fields[f] + at, values[f], stream);
-  } else if (Count == 1 && stride == 1) {
-    store(fields[0] + at, values[0], stream);
-  } else {
+  } else if constexpr (Count > 0) {
     alignas(64) T lines[Count * N];
     T* const to = stream ? lines : fields[0] + at;
     RAFTER_UNROLL

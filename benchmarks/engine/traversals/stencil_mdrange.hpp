@@ -105,7 +105,7 @@ struct stencil_mdrange {
       }
       launch_on<false>(args, matching_mdrange<Space, Layout>(space, begin, end), body);
     }
-    if (K::info.outputs > 0 || !keeps_edges<K>) {
+    if constexpr (K::info.outputs > 0 || !keeps_edges<K>) {
       using policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>;
       launch_on<false>(args, policy(space, 0, args.points - interior), shell);
     }
