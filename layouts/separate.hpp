@@ -54,14 +54,11 @@ class separate {
   T* data(int field) const { return data_[field]; }
   view_type view(int field) const {
     auto plain = detail::make_view<view_type>(data_[field], extents_);
-    if constexpr (requires {
-                    (typename view_type::data_handle_type(owners_(0).data_handle(), data_[0]));
-                  }) {
+    if constexpr (requires { plain.data_handle().has_record(); }) {
       // It shares the allocation, which starts a little before it.
+      using handle = typename view_type::data_handle_type;
       if (owners_.is_allocated())
-        return view_type(
-            typename view_type::data_handle_type(owners_(field).data_handle(), data_[field]),
-            plain.mapping());
+        return view_type(handle(owners_(field).data_handle(), data_[field]), plain.mapping());
     }
     return plain;
   }

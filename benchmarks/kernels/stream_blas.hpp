@@ -18,7 +18,7 @@ struct blas_call {
     using vector = Kokkos::View<T*, Kokkos::LayoutLeft, typename Target::memory>;
     const auto field = [&](int f) { return vector(static_cast<T*>(args.field[f]), args.points); };
     constexpr std::array<T, sizeof...(Factors)> factor{Factors...};
-    if constexpr (factor.size() == 0) {
+    if constexpr (factor.empty()) {
       // The form that returns its result sums f32 in f32, which is wrong for long vectors.
       KokkosBlas::dot(space,
                       Kokkos::View<double, Kokkos::LayoutLeft, typename Target::memory>(args.sum),

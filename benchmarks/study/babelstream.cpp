@@ -60,7 +60,7 @@ class babel_reader {
       return std::string(trim(line.substr(at + words.size())));
     };
     if (lower.ends_with("babelstream") && split(lower, " ").size() <= 2) end_run();
-    if (lower.starts_with("version:")) version_ = " " + *after("version:");
+    if (lower.starts_with("version:")) version_ = " " + after("version:").value_or("");
     if (const auto name = after("implementation:")) implementation_ = " " + *name;
     // A job script's "Timer precision: 1 us" is not BabelStream's.
     if (const auto type = after("precision:");

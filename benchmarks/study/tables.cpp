@@ -252,7 +252,7 @@ class table_reader {
           c.figure->value <= 100)
         c.figure->in = {"%", 0.01};
       if (first == nullptr) first = &c;
-      if (c.figure->in.base != first->figure->in.base) {
+      if (first->figure && c.figure->in.base != first->figure->in.base) {
         table_.fail(*c.row, c.column,
                     fmt::format("cannot be compared with '{}' under '{}'; give every figure or "
                                 "every column a unit of one kind",

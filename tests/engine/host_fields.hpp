@@ -29,7 +29,7 @@ Layout filled(const coordinates<Layout::rank>& extents, int fields, const Value&
 
 template <layout Layout>
 auto on_host(const Layout& x) {
-  const auto mirror = create_mirror(x);
+  auto mirror = create_mirror(x);
   rafter::deep_copy(mirror, x);
   return mirror;
 }
