@@ -120,7 +120,8 @@ std::vector<parameter> cpu_parameters(const problem& p, const machine& m, int64_
 
 std::vector<parameter> gpu_parameters(const problem& p, const machine& m, int64_t depth) {
   const bool temporal = p.traversal == traversal_kind::temporal;
-  const int64_t most = std::min(m.max_team, p.stencil() ? max_stencil_team : max_pointwise_team);
+  const int64_t most =
+      std::min(m.max_team, p.stencil() ? max_stencil_team : pointwise_team_limit(p.kernel));
   // A sum ends sooner with fewer, larger teams to combine. A temporal team waits at every row, so
   // several small ones share a multiprocessor better, but each must be wider than its halos.
   const int64_t least = std::min(temporal ? 2 * depth * p.kernel.radius + 1 : 1, most);

@@ -28,6 +28,11 @@ inline constexpr int max_depth = 8;
 /// The largest GPU teams. Stencils need many registers, which a bound on the team allows.
 inline constexpr int max_pointwise_team = 1024;
 inline constexpr int max_stencil_team = 256;
+/// A pointwise kernel on many fields would spill from the registers that the largest team leaves
+/// it.
+constexpr int pointwise_team_limit(const kernel_info& k) {
+  return k.reads() + k.writes() > 16 ? max_pointwise_team / 2 : max_pointwise_team;
+}
 
 /// Into how many slabs CPU threads cut a stencil's planes. Neighbouring threads share a slab, tile
 /// by tile, when slabs of their own would be mostly halo.

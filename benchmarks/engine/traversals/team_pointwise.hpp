@@ -64,8 +64,8 @@ struct team_pointwise {
       return args.store[g].map.stride - args.store[g].map.run;
     };
     // A sum's large teams gain more from being two to a multiprocessor than from registers.
-    using bounds =
-        std::conditional_t<has_sum<K>, Kokkos::LaunchBounds<max_pointwise_team>, pointwise_bounds>;
+    constexpr int most = pointwise_team_limit(K::info);
+    using bounds = Kokkos::LaunchBounds<most, has_sum<K> ? 0 : 1>;
     launch_teams<has_sum<K>, bounds>(space, args, team, tiles * args.task.tuned("sweeps", 1),
                                      body<Width>{pointwise_data<K, T>(args), run, gap(fixed_fields),
                                                  gap(output_fields), args.points, tiles});
