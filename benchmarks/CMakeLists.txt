@@ -1,4 +1,4 @@
-foreach(folder support core host tool measure regress profile modelling study cli)
+foreach(folder support core host tool measure regress modelling profile study cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -75,6 +75,25 @@ if(NOT benchmark_FOUND)
     9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
 endif()
 
+# It decodes the instructions of a profiled kernel.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT RAFTER_PORTABLE)
+  find_package(zydis 4 QUIET CONFIG)
+  if(NOT zydis_FOUND)
+    rafter_download(zydis https://github.com/zyantific/zydis/releases/download/v4.1.0/zydis-amalgamated.tar.gz
+      aa9b82be3a37a2998bd8e16cf583bbf2b6c3d80e97dc20504169dc32ca1ced59)
+    FetchContent_GetProperties(zydis)
+    enable_language(C)
+    add_library(rafter_zydis STATIC "${zydis_SOURCE_DIR}/Zydis.c")
+    # The archive has one header in place of a folder.
+    file(CONFIGURE OUTPUT "${zydis_SOURCE_DIR}/Zydis/Zydis.h" CONTENT "#include <Zydis.h>\n")
+    target_include_directories(rafter_zydis SYSTEM PUBLIC "${zydis_SOURCE_DIR}")
+    target_compile_definitions(rafter_zydis PUBLIC ZYDIS_STATIC_BUILD ZYCORE_STATIC_BUILD)
+    set_target_properties(rafter_zydis PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+      COMPILE_WARNING_AS_ERROR OFF)
+    add_library(Zydis::Zydis ALIAS rafter_zydis)
+  endif()
+endif()
+
 if(RAFTER_MPI AND NOT CMAKE_CROSSCOMPILING)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI 3 QUIET COMPONENTS CXX)

@@ -15,6 +15,9 @@ target_link_libraries(slow_tool PRIVATE rafter_warnings)
 # Programs that stand for a user's, to profile and to gate.
 add_executable(solver programs/solver.cpp)
 target_link_libraries(solver PRIVATE Kokkos::kokkos Threads::Threads rafter_warnings)
+add_executable(planted programs/planted.cpp)
+target_link_libraries(planted PRIVATE Kokkos::kokkos rafter_warnings)
+target_compile_options(planted PRIVATE -O2 -fno-sanitize=all -UKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK ${rafter_cpu_flag})
 add_executable(changed programs/changed.cpp)
 target_link_libraries(changed PRIVATE Kokkos::kokkos rafter_warnings)
 target_compile_options(changed PRIVATE -O2 -fno-sanitize=all)
@@ -41,10 +44,10 @@ target_link_libraries(plain_tests PRIVATE rafter::cli rafter_tool_headers rafter
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/core/format1\""
   "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\""
-  "RAFTER_CHANGED=\"$<TARGET_FILE:changed>\""
+  "RAFTER_CHANGED=\"$<TARGET_FILE:changed>\"" "RAFTER_PLANTED=\"$<TARGET_FILE:planted>\""
   "RAFTER_SOLVER=\"$<TARGET_FILE:solver>\"" "RAFTER_SUITE=\"$<TARGET_FILE:suite>\"" "RAFTER_TOOL=\"$<TARGET_FILE:rafter_tool>\"")
 set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-add_dependencies(plain_tests rafter outside solver changed suite)
+add_dependencies(plain_tests rafter outside solver planted changed suite)
 if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(plain_tests PRIVATE
     "RAFTER_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"" "RAFTER_TESTS=\"$<TARGET_FILE:plain_tests>\"")

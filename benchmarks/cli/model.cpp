@@ -59,17 +59,11 @@ int roofline(const invocation& call, model_settings& settings) {
   }
   if (!profiles.empty()) {
     if (!machines.empty())
-      throw input_error(
-          "a profile has no flop counts, so it cannot share a roofline with the results of 'rafter "
-          "run'");
+      throw input_error("a profile cannot share a roofline with the results of 'rafter run'");
     return present(call, settings, profiles_output(profiles),
                    [&] { return profile_chart(profiles, settings.machines); });
   }
-  for (const auto& sheet : settings.machines)
-    machines.push_back({sheet.title,
-                        sheet.has_estimated_roofs() ? "partly estimated" : "published",
-                        sheet.limits(),
-                        {}});
+  for (const auto& sheet : settings.machines) machines.push_back(roofline_machine_of(sheet));
   if (machines.size() > 7 && !settings.plots.empty())
     throw input_error("a figure can show at most 7 machines");
   if (machines.empty()) throw input_error("give a result file of 'rafter run --out', or --machine");

@@ -21,7 +21,8 @@ struct profile_settings {
   std::vector<std::string> command;
   std::vector<std::string> files;
   profile_additions additions;
-  bool all_bytes = false;
+  std::vector<std::string> plots;
+  bool all_bytes = false, record_args = false;
   output_format format = output_format::table;
 };
 
@@ -39,8 +40,8 @@ run_result measure_roofs_for(const invocation& call, const profiled_run& run) {
          counted(*options.start.threads, "core") + " that rafter may use");
   if (ran_on_device(run) && call.kernels.backends.size() == 1)
     warn("this rafter was built without a GPU back end, so the GPU's kernels have no roof");
-  if (!run.ranks.front().why_unsampled.empty())
-    warn("some bytes are missing, because " + run.ranks.front().why_unsampled);
+  // The user's own tool would print about rafter's kernels, and slow them.
+  for (const auto& [name, value] : loading_tool("")) unsetenv(name.c_str());
   return measure_with_progress(call, {}, options);
 }
 
@@ -52,6 +53,10 @@ int profile_program(const invocation& call, profile_settings& settings) {
   if (!call.kokkos_flags.empty())
     throw input_error(call.kokkos_flags[0] + " belongs after --, among the program's arguments");
   refuse_to_replace(settings.files, command);
+  refuse_to_replace(settings.plots, command);
+  std::vector<std::pair<picture_format, output_file>> plots;
+  plots.reserve(settings.plots.size());
+  for (const auto& name : settings.plots) plots.emplace_back(format_of_picture(name), name);
   const std::vector<output_file> files(settings.files.begin(), settings.files.end());
 
   catch_interrupts();
@@ -74,7 +79,7 @@ int profile_program(const invocation& call, profile_settings& settings) {
     return status;
   }
 
-  auto result = profile_result(measure_roofs_for(call, run), run, printable(joined(command, " ")),
+  auto result = profile_result(measure_roofs_for(call, run), run, printable(settings.record_args ? joined(command, " ") : command[0]),
                                settings.additions);
   result.build.project_commit = project_commit(command);
   const output answer{profile_text(result), to_json(result),
@@ -82,6 +87,10 @@ int profile_program(const invocation& call, profile_settings& settings) {
   print(call, answer, settings.format);
   for (const auto& file : files)
     file.write(lower_case(file.name()).ends_with(".csv") ? answer.csv : answer.json);
+  call.out.flush();
+  const original_cpus unbound;
+  for (const auto& [format, file] : plots)
+    file.write(draw(profile_chart({{command[0], &result}}, {}), format));
   if (!run.failure.empty()) call.err << "rafter: " << program << run.failure << '\n';
   return interruption() != 0 ? killed_by_signal + interruption() : status;
 }
@@ -92,7 +101,7 @@ command profile_command() {
   const auto s = std::make_shared<profile_settings>();
   command c{
       "profile",
-      "Show how far each kernel of any Kokkos program is from the roof",
+      "Show what limits each kernel of any Kokkos program, and what to change",
       "  rafter profile -- ./solver input.ini\n"
       "  rafter profile --out cpu.json --machine h100 -- mpirun -n 4 ./solver input.ini\n"
       "  rafter profile --bytes-from cpu.json -- ./solver_cuda input.ini",
@@ -100,9 +109,13 @@ command profile_command() {
         [s](const std::string& word) { s->command.push_back(word); }},
        {"--out", "FILE", "Also save the profile: as JSON, or as CSV if FILE ends in .csv",
         [s](const std::string& name) { s->files.push_back(name); }},
-       {"--all-bytes", "", "Sample every kernel's bytes, even if that adds over 3% to the run",
+       {"--plot", "FILE", "Draw the kernels on the roofline, as .svg, .png or .pdf",
+        [s](const std::string& name) { s->plots.push_back(name); }},
+       {"--record-args", "", "Keep the program's arguments in the profile; they may hold secrets",
+        [s](const std::string&) { s->record_args = true; }},
+       {"--all-bytes", "", "Sample every kernel's bytes, even if that adds over 10% to the run",
         [s](const std::string&) { s->all_bytes = true; }},
-       {"--bytes-from", "FILE", "Take the bytes from a CPU profile of the same problem",
+       {"--bytes-from", "FILE", "Take bytes and flops from a CPU profile of the same problem",
         [s](const std::string& name) {
           if (!s->additions.bytes_from.emplace(read_result(name)).profile)
             throw input_error("'" + name + "' is not a file of 'rafter profile'");

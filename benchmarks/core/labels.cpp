@@ -26,16 +26,14 @@ std::string label_meaning(const std::string& label) {
       {"partial", "the run was interrupted"},
       {"shared_cores", "several ranks run on the same cores or GPU"},
       {"may_overstate",
-       "it seems to use only parts of the pages that it touches, as with one field of a structure "
-       "or a boundary, and whole pages are counted"},
-      {"sizes_vary",
-       "its launches differ in size, and the bytes are the mean of those that were sampled"},
-      {"not_sampled",
-       "it has no bytes, since it ran only once or sampling it would have slowed the run; try "
-       "--all-bytes"},
-      {"outside_views",
-       "it has no bytes, since it touches memory that Kokkos did not allocate, or only very small "
-       "views"},
+       "its bytes may include some that it does not use, since they are counted in whole pages or with a view's gaps"},
+      {"pages_only",
+       "its bytes are the pages that it touches, counted once even if they are both read and written"},
+      {"sizes_vary", "its launches differ in size, and its figures are their mean"},
+      {"uncertain_bytes",
+       "many launches took a very different time from the sampled ones, and may differ in size; try --all-bytes"},
+      {"not_sampled", "it has no bytes, since sampling it would have slowed the run; try --all-bytes"},
+      {"outside_views", "it has no bytes, since it uses memory that Kokkos did not allocate"},
       {"on_device",
        "it ran on a GPU, where bytes cannot be sampled; --bytes-from takes them from a CPU "
        "profile"},

@@ -36,6 +36,13 @@ struct repetition {
 struct view_traffic {
   std::string label;
   double read_bytes = 0, written_bytes = 0;
+  std::string pattern;      ///< contiguous, strided or indirect; empty if it is not known.
+  double stride_bytes = 0;  ///< From one element to the next; 0 unless the pattern is regular.
+};
+
+/// A cause of a profiled kernel's slowness, and what to change.
+struct kernel_finding {
+  std::string kind, view, text;
 };
 
 struct case_result {
@@ -57,6 +64,8 @@ struct case_result {
   std::optional<std::string> error;
   std::vector<repetition> repetitions;  ///< Empty if the case failed.
   std::vector<view_traffic> views;
+  std::string bound;  ///< The roof above a profiled kernel: memory or compute, if it is known.
+  std::vector<kernel_finding> findings;
 
   std::string axis_text(std::string_view axis_name) const { return text_on(axes, axis_name); }
   bool has_site() const;
@@ -74,6 +83,12 @@ struct case_result {
   repetition standard_deviation() const;
 };
 
+/// All the times that a program was between `pushRegion` and `popRegion` with one name.
+struct region_total {
+  std::string name;
+  double calls = 0, seconds = 0, kernel_seconds = 0;
+};
+
 /// A program's run, whose kernels are the cases. Each has one repetition, with its mean time.
 struct profile_facts {
   std::string command;
@@ -82,6 +97,8 @@ struct profile_facts {
   double outside_seconds = 0;  ///< Spent in no kernel.
   double added_seconds = 0;    ///< By sampling, and not a part of the others.
   std::string machine;         ///< That the cases' `least_seconds` are for.
+  std::string missing;         ///< Which figures could not be had, and why.
+  std::vector<region_total> regions;
 };
 
 struct suite_facts {

@@ -95,6 +95,15 @@ void write_context(json_writer& json, const run_result& run) {
       json.member("outside_seconds", profile->outside_seconds);
       json.member("added_seconds", profile->added_seconds);
       if (!profile->machine.empty()) json.member("machine", profile->machine);
+      if (!profile->missing.empty()) json.member("missing", profile->missing);
+      json.key("regions").array(profile->regions, [&](const region_total& region) {
+        json.object([&] {
+          json.member("name", region.name);
+          json.member("calls", region.calls);
+          json.member("seconds", region.seconds);
+          json.member("kernel_seconds", region.kernel_seconds);
+        });
+      });
     });
   }
   std::vector<std::pair<const platform*, size_t>> entries;
@@ -218,6 +227,18 @@ class row_writer {
           json_.member("label", view.label);
           json_.member("read_bytes", view.read_bytes);
           json_.member("written_bytes", view.written_bytes);
+          if (!view.pattern.empty()) json_.member("pattern", view.pattern);
+          if (view.stride_bytes > 0) json_.member("stride_bytes", view.stride_bytes);
+        });
+      });
+    }
+    if (!case_.bound.empty()) json_.member("bound", case_.bound);
+    if (run_.profile) {
+      json_.key("findings").array(case_.findings, [&](const kernel_finding& finding) {
+        json_.object([&] {
+          json_.member("kind", finding.kind);
+          json_.member("view", finding.view);
+          json_.member("text", finding.text);
         });
       });
     }

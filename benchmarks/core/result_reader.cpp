@@ -76,9 +76,17 @@ case_result parse_case(const json_node& row, size_t platform) {
   c.batch = row.at("iterations").integer(0);
   if (const auto label = row.text_at("label"); !label.empty()) c.labels = split(label, " ");
   if (const auto views = row.find("views")) {
-    for (const auto& view : views->items())
+    for (const auto& view : views->items()) {
+      const auto stride = view.find("stride_bytes");
       c.views.push_back({view.at("label").text(), view.at("read_bytes").number(0, largest_figure),
-                         view.at("written_bytes").number(0, largest_figure)});
+                         view.at("written_bytes").number(0, largest_figure),
+                         view.text_at("pattern"), stride ? stride->number(0, largest_figure) : 0});
+    }
+  }
+  c.bound = row.text_at("bound");
+  if (const auto findings = row.find("findings")) {
+    for (const auto& f : findings->items())
+      c.findings.push_back({f.at("kind").text(), f.text_at("view"), f.at("text").text()});
   }
   return c;
 }
@@ -91,7 +99,9 @@ void parse_profile_counters(const json_node& row, counters& values) {
   };
   take({"total_seconds", "share"}, 0);
   if (row.find("useful_bytes")) {
-    take({"read_bytes", "written_bytes"}, 0);
+    for (const auto* name : {"read_bytes", "written_bytes", "flops", "vector_share", "f32_share"}) {
+      if (row.find(name)) take({name}, 0);
+    }
     take({"useful_bytes", "bytes_per_second"}, 1e-30);
   }
   if (row.find("useful_bytes") && row.find("roofline_efficiency"))
@@ -190,7 +200,13 @@ run_result parse_result(input_file file) {
     };
     run.profile = {profile->text_at("command"), profile->text_at("failure"),
                    seconds("seconds"),          seconds("outside_seconds"),
-                   seconds("added_seconds"),    profile->text_at("machine")};
+                   seconds("added_seconds"),    profile->text_at("machine"), profile->text_at("missing")};
+    if (const auto regions = profile->find("regions")) {
+      for (const auto& r : regions->items())
+        run.profile->regions.push_back({r.at("name").text(), r.at("calls").number(0, largest_figure),
+                                        r.at("seconds").number(0, largest_figure),
+                                        r.at("kernel_seconds").number(0, largest_figure)});
+    }
   }
 
   if (const auto suite = context.find("rafter_suite"); suite && suite->is_object()) {

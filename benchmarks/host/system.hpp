@@ -34,7 +34,4 @@ std::string soc_id();
 /// The file of this program, which was started as `name`, without a folder.
 std::filesystem::path own_program(const std::string& name);
 
-/// What makes a program load `library` before all others, where the profiler needs that.
-variables preloading(const std::filesystem::path& library);
-
 }  // namespace rafter

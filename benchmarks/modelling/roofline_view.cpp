@@ -85,6 +85,10 @@ void draw_roofs(chart& c, const roofline_machine& m, int colour, bool with_cache
 
 }  // namespace
 
+roofline_machine roofline_machine_of(const machine_sheet& sheet) {
+  return {sheet.title, sheet.has_estimated_roofs() ? "partly estimated" : "published", sheet.limits()};
+}
+
 std::vector<roofline_machine> roofline_machines(const run_result& run) {
   std::vector<roofline_machine> all;
   for (size_t p = 0; p < run.platforms.size(); ++p) {
@@ -92,7 +96,7 @@ std::vector<roofline_machine> roofline_machines(const run_result& run) {
     if (on.measured.bandwidth.empty() || compute_roofs(on.measured).empty()) continue;
     all.push_back({on.facts.name, run.predicted ? "predicted" : "measured", on.measured, {}, p});
     for (const auto& c : run.cases) {
-      if (c.platform == p && c.has("roofline_efficiency")) all.back().cases.push_back(&c);
+      if (c.platform == p && c.has("roofline_efficiency") && c.has("flops")) all.back().cases.push_back(&c);
     }
   }
   return all;

@@ -6,6 +6,7 @@
 #include "rafter/benchmarks/core/grouping.hpp"
 #include "rafter/benchmarks/support/chart.hpp"
 #include "rafter/benchmarks/support/output.hpp"
+#include "rafter/model/machine_sheet.hpp"
 
 namespace rafter {
 
@@ -17,6 +18,7 @@ struct roofline_machine {
   size_t platform = 0;  ///< In its file.
 };
 
+roofline_machine roofline_machine_of(const machine_sheet& sheet);
 /// One for each platform. They point into `run`.
 std::vector<roofline_machine> roofline_machines(const run_result& run);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -9,11 +10,21 @@
 namespace rafter {
 namespace {
 
-bool has_label(const case_result& c, const char* label) {
-  return std::count(c.labels.begin(), c.labels.end(), label) > 0;
+/// The first finding of each kind, with the other views that it holds for.
+std::string findings_text(const case_result& c) {
+  std::vector<std::string> sentences;
+  for (auto f = c.findings.begin(); f != c.findings.end(); ++f) {
+    if (std::ranges::find(c.findings, f->kind, &kernel_finding::kind) != f) continue;
+    sentences.push_back(f->text);
+    std::vector<std::string> others;
+    for (const auto& other : std::span(f + 1, c.findings.end())) {
+      if (other.kind == f->kind) others.push_back("'" + other.view + "'");
+    }
+    if (!others.empty()) sentences.push_back("The same goes for " + joined(others, ", ") + ".");
+  }
+  return joined(sentences, " ");
 }
 
-/// The likeliest cause that the profile can see.
 std::string next_step(const case_result& c, const platform& on) {
   const repetition& call = c.repetitions.front();
   if (counter_of(c, "imbalance") > 1.15) {
@@ -22,22 +33,21 @@ std::string next_step(const case_result& c, const platform& on) {
                        std::max_element(times.begin(), times.end()) - times.begin(),
                        call.values.at("imbalance"));
   }
-  if (call.seconds < 20e-6)
-    return fmt::format(
-        "A call takes only {}, much of it to launch, so fuse it with its neighbours.",
-        format_seconds(call.seconds));
+  if (!c.findings.empty()) return findings_text(c);
   if (c.name.starts_with("deep_copy to "))
     return "See whether swapping the views, or writing in place, can replace the copy.";
+  if (c.name.ends_with(" (initialization)"))
+    return "This is the first touch of new pages, which some kernel must pay for.";
   const auto efficiency = counter_of(c, "roofline_efficiency");
   if (!efficiency) return "Its distance from the roof is not known.";
-  if (has_label(c, "may_overstate"))
-    return "It may skip much of the memory that it passes. If it uses a few fields of a structure, "
-           "store them as SoA. Otherwise check that the inner loop is vectorised and runs along "
-           "the fastest index.";
-  if (*efficiency < 0.4)
-    return "So far below the roof, look at arithmetic and access order: check that the inner loop "
-           "is vectorised and runs along the fastest index. "
-           "Flops are not counted, so a kernel that is bound by them gains less.";
+  if (c.bound == "compute")
+    return "Arithmetic is its limit, so no layout will help. The roof needs fused multiply-adds "
+           "on the widest vectors, and many that are independent of each other.";
+  if (*efficiency < 0.5 && c.bound.empty())
+    return "Its flops are not known. If they are its limit, it gains less.";
+  if (*efficiency < 0.5)
+    return "Its layout shows no fault. Divisions, branches and chains of dependent instructions "
+           "can hold a kernel this far below the roof.";
   double only_written = 0;
   for (const auto& view : c.views)
     only_written += std::max(0.0, view.written_bytes - view.read_bytes);
@@ -55,13 +65,15 @@ std::vector<std::string> profile_advice(const run_result& run) {
   std::string previous;
   const double seconds = std::max(1e-9, run.profile ? run.profile->seconds : 0);
   for (const auto& c : run.cases) {
-    if (all.size() == 3) break;
     const double saving = counter_of(c, "saving_seconds").value_or(0);
     const auto& values = c.repetitions.front().values;
+    if (all.size() >= 3 && (all.size() >= 10 || c.findings.empty() || values.at("share") < 0.02))
+      continue;
     const auto state =
         saving > 0
-            ? fmt::format("runs at {} of the roof. Reaching it would save {}, or {} of the run.",
-                          percent(values.at("roofline_efficiency")), format_seconds(saving),
+            ? fmt::format("runs at {} of the {}roof. Reaching it would save {}, or {} of the run.",
+                          percent(values.at("roofline_efficiency")),
+                          c.bound.empty() ? "" : c.bound + " ", format_seconds(saving),
                           percent(saving / seconds))
             : fmt::format("takes {} of the run.", percent(values.at("share")));
     const auto step = next_step(c, run.platforms.front());

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <list>
 
+#include "rafter/benchmarks/modelling/roofline_view.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -41,9 +43,7 @@ void draw_steps(chart& c, const platform& on, const std::string& name, int colou
   if (!steps.points.empty()) c.data.push_back(steps);
 }
 
-}  // namespace
-
-chart profile_chart(const std::vector<named_profile>& profiles,
+chart bandwidth_chart(const std::vector<named_profile>& profiles,
                     const std::vector<machine_sheet>& others) {
   xy low{INFINITY, INFINITY};
   xy high{0, 0};
@@ -110,6 +110,46 @@ chart profile_chart(const std::vector<named_profile>& profiles,
   if (left_out > 0)
     c.footnote +=
         fmt::format("Not drawn: {} without bytes, or under 0.1%.", counted(left_out, "kernel"));
+  return c;
+}
+
+/// The twelve kernels with flops that take the most time, as the roofline draws a case.
+run_result for_roofline(run_result run) {
+  std::erase_if(run.cases, [](const auto& c) {
+    return counter_of(c, "flops").value_or(0) == 0 || counter_of(c, "share") < 0.005;
+  });
+  std::ranges::stable_sort(run.cases, std::greater(), [](auto& c) { return counter_of(c, "share"); });
+  run.cases.resize(std::min<size_t>(run.cases.size(), 12));
+  for (auto& c : run.cases) {
+    c.kernel = fmt::format("{} ({})", shortened(c.name, 30), percent(counter_of(c, "share").value_or(0)));
+    c.axes = {{"type", counter_of(c, "f32_share") > 0.5 ? "f32" : "f64"}};
+  }
+  return run;
+}
+
+}  // namespace
+
+chart profile_chart(const std::vector<named_profile>& profiles,
+                    const std::vector<machine_sheet>& others) {
+  std::list<run_result> runs;
+  std::vector<roofline_machine> machines;
+  size_t left_out = 0;
+  for (const auto& [name, run] : profiles) {
+    const auto found = roofline_machines(runs.emplace_back(for_roofline(*run)));
+    if (found.empty() || found.front().cases.empty()) return bandwidth_chart(profiles, others);
+    machines.push_back(found.front());
+    if (profiles.size() > 1) machines.back().name = name;
+    left_out += run->cases.size() - found.front().cases.size();
+  }
+  for (const auto& sheet : others) machines.push_back(roofline_machine_of(sheet));
+  auto c = roofline_chart(machines);
+  for (auto& entry : c.data) {
+    if (entry.points.empty())
+      entry.name = entry.name.substr(0, 3) + (entry.name.ends_with("case") ? "" : ", with a label");
+  }
+  c.footnote = "The percentages are shares of the run.";
+  if (left_out > 0)
+    c.footnote += fmt::format(" Not drawn: {} with little time or no flops.", counted(left_out, "kernel"));
   return c;
 }
 

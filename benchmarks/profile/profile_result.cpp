@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "rafter/benchmarks/core/combined_ranks.hpp"
-#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/profile/findings.hpp"
+#include "rafter/benchmarks/profile/profile_view.hpp"
+#include "rafter/benchmarks/support/sheet.hpp"
 
 namespace rafter {
 namespace {
@@ -28,29 +30,19 @@ platform platform_of_ranks(const platform& measured, const profiled_run& run) {
   return combine_ranks(std::move(each));
 }
 
-/// Of one call.
-void set_bytes(case_result& c, double read, double written) {
-  repetition& r = c.repetitions.front();
-  r.values["read_bytes"] = std::round(read);
-  r.values["written_bytes"] = std::round(written);
-  r.values["useful_bytes"] = std::round(read) + std::round(written);
-  r.values["bytes_per_second"] = r.values["useful_bytes"] / r.seconds;
-  c.footprint_bytes = std::llround(c.views.empty() ? read + written : 0);
-  for (const auto& view : c.views)
-    c.footprint_bytes += std::llround(std::max(view.read_bytes, view.written_bytes));
-}
-
-/// Returns false if that profile has none for this label.
-bool borrow_bytes(case_result& c, const run_result& from) {
-  const auto same = std::find_if(from.cases.begin(), from.cases.end(),
-                                 [&](const auto& other) { return other.name == c.name; });
-  if (same == from.cases.end() || !same->repetitions.front().values.contains("useful_bytes"))
-    return false;
-  const auto& values = same->repetitions.front().values;
-  c.views = same->views;
-  set_bytes(c, values.at("read_bytes"), values.at("written_bytes"));
-  std::copy_if(same->labels.begin(), same->labels.end(), std::back_inserter(c.labels),
-               [](const auto& label) { return label == "may_overstate" || label == "sizes_vary"; });
+/// Returns false if that profile has none for this label. How the loops run here may differ.
+bool borrow_counts(case_result& c, const run_result& from) {
+  const auto same = std::ranges::find(from.cases, c.name, &case_result::name);
+  if (same == from.cases.end() || !same->has("useful_bytes")) return false;
+  for (const auto* name : {"read_bytes", "written_bytes", "useful_bytes", "flops", "f32_share"}) {
+    if (const auto value = counter_of(*same, name)) c.repetitions.front().values[name] = *value;
+  }
+  for (const auto& view : same->views)
+    c.views.push_back({view.label, view.read_bytes, view.written_bytes});
+  c.footprint_bytes = same->footprint_bytes;
+  std::ranges::copy_if(same->labels, std::back_inserter(c.labels), [](const auto& label) {
+    return is_one_of(label, "may_overstate|sizes_vary|uncertain_bytes|pages_only");
+  });
   return true;
 }
 
@@ -82,38 +74,95 @@ case_result timed_case(const std::string& label, const profiled_run& run, double
           .repetitions = {r}};
 }
 
-void add_bytes(case_result& c, const kernel_totals& all, const profile_additions& additions) {
-  if (!all.transfer && additions.bytes_from && borrow_bytes(c, *additions.bytes_from)) return;
-  const auto calls = static_cast<double>(c.batch);
-  if (all.calls_without_bytes > 0 || all.read_bytes + all.written_bytes < calls) {
-    if (all.calls_without_bytes > 0)
-      c.labels.emplace_back(all.on_device       ? "on_device"
-                            : all.outside_views ? "outside_views"
-                                                : "not_sampled");
-    return;
+/// The bytes and the flops of the mean call.
+void add_counts(case_result& c, const kernel_totals& all) {
+  if (all.calls_without_bytes > 0)
+    c.labels.emplace_back(all.on_device       ? "on_device"
+                          : all.outside_views ? "outside_views"
+                                              : "not_sampled");
+  const auto per_call = [&](double total) { return std::round(total / static_cast<double>(c.batch)); };
+  const double bytes =
+      per_call(all.read_bytes) + per_call(all.written_bytes) + per_call(all.page_bytes);
+  if (all.calls_without_bytes > 0 || bytes == 0) return;
+  auto& values = c.repetitions.front().values;
+  values["useful_bytes"] = bytes;
+  if (all.page_bytes == 0) {
+    values["read_bytes"] = per_call(all.read_bytes);
+    values["written_bytes"] = per_call(all.written_bytes);
   }
+  c.footprint_bytes = std::llround(all.views.empty() ? bytes : 0);
   for (const auto& [label, view] : all.views) {
-    if (view.read_bytes + view.written_bytes > 0)
-      c.views.push_back(
-          {label, std::round(view.read_bytes / calls), std::round(view.written_bytes / calls)});
+    c.views.push_back({label, per_call(view.read_bytes), per_call(view.written_bytes), view.pattern,
+                       view.stride});
+    c.footprint_bytes += std::llround(per_call(view.stride > 512 ? view.used_bytes : view.passed_bytes));
   }
-  set_bytes(c, all.read_bytes / calls, all.written_bytes / calls);
-  if (all.partial_pages) c.labels.emplace_back("may_overstate");
-  if (all.varies) c.labels.emplace_back("sizes_vary");
-  if (all.transfer) c.labels.emplace_back("transfer");
+  if (all.calls_without_flops == 0) values["flops"] = per_call(all.work.flops);
+  if (counter_of(c, "flops") > 0) {
+    values["vector_share"] = all.work.vector_flops / all.work.flops;
+    values["f32_share"] = all.work.f32_flops / all.work.flops;
+  }
+  for (const auto& [holds, label] :
+       {std::pair(all.page_bytes > 0, "pages_only"),
+        std::pair(all.may_overstate && all.page_bytes == 0, "may_overstate"),
+        std::pair(all.varies, "sizes_vary"), std::pair(all.uncertain, "uncertain_bytes"),
+        std::pair(all.transfer, "transfer")}) {
+    if (holds) c.labels.emplace_back(label);
+  }
+}
+
+/// A call's least time by its bytes, and by its flops.
+std::pair<double, double> roofline_seconds(const case_result& c, const roofs& limits) {
+  const double flops = counter_of(c, "flops").value_or(0);
+  const double f32 = flops * counter_of(c, "f32_share").value_or(0);
+  const auto seconds = [](double count, double rate) { return rate > 0 ? count / rate : 0; };
+  return {seconds(counter_of(c, "useful_bytes").value_or(0), limits.bandwidth.back().bytes_per_second),
+          seconds(f32, limits.f32_flops_per_second) +
+              seconds(flops - f32, limits.f64_flops_per_second)};
 }
 
 void add_roof(case_result& c, const platform& on) {
-  auto& values = c.repetitions.front().values;
-  const double roof = values["roof_bytes_per_second"] =
-      on.measured.bandwidth.back().bytes_per_second;
-  const double efficiency = values["roofline_efficiency"] = values.at("bytes_per_second") / roof;
+  auto& [seconds, values, rank_seconds] = c.repetitions.front();
+  const auto [memory, compute] = roofline_seconds(c, on.measured);
+  if (c.has("flops")) c.bound = compute > memory ? "compute" : "memory";
+  values["roof_bytes_per_second"] = on.measured.bandwidth.back().bytes_per_second;
+  const double efficiency = values["roofline_efficiency"] = std::max(memory, compute) / seconds;
   values["saving_seconds"] = values.at("total_seconds") * std::max(0.0, 1 - efficiency);
-  if (c.footprint_bytes < 2 * on.facts.last_level_bytes()) {
+  if (c.footprint_bytes < 2 * on.facts.last_level_bytes() && compute <= memory) {
     c.labels.emplace_back("in_cache");
   } else if (efficiency > 1.05) {
     c.labels.emplace_back("above_roof");
   }
+}
+
+case_result profiled_case(case_result c, const kernel_totals& all, const platform& on,
+                          const profile_additions& additions) {
+  if (all.transfer || !additions.bytes_from || !borrow_counts(c, *additions.bytes_from))
+    add_counts(c, all);
+  auto& [seconds, values, rank_seconds] = c.repetitions.front();
+  if (!c.has("useful_bytes")) return c;
+  values["bytes_per_second"] = values.at("useful_bytes") / seconds;
+  if (all.transfer) return c;
+  if (!on.measured.bandwidth.empty() && all.on_device == on.facts.gpu) add_roof(c, on);
+  if (additions.machine) {
+    const auto [memory, compute] = roofline_seconds(c, additions.machine->limits());
+    values["least_seconds"] = values.at("calls") * std::max(memory, compute);
+  }
+  return c;
+}
+
+/// Each as on the rank where it took longest, and the longest first.
+std::vector<region_total> regions_of(const profiled_run& run) {
+  std::map<std::string, region_total> slowest;
+  for (const auto& rank : run.ranks) {
+    for (const auto& [name, region] : rank.regions) {
+      if (region.seconds >= slowest[name].seconds) slowest[name] = region;
+    }
+  }
+  std::vector<region_total> all;
+  all.reserve(slowest.size());
+  for (const auto& entry : slowest) all.push_back(entry.second);
+  std::ranges::stable_sort(all, std::greater(), &region_total::seconds);
+  return all;
 }
 
 }  // namespace
@@ -150,14 +199,9 @@ run_result profile_result(run_result measured, const profiled_run& run, const st
     facts.outside_seconds = std::clamp(rank.seconds - inside, 0.0, facts.outside_seconds);
   }
   for (const auto& [label, all] : kernels) {
-    auto& c = measured.cases.emplace_back(timed_case(label, run, facts.seconds));
-    add_bytes(c, all, additions);
-    auto& values = c.repetitions.front().values;
-    if (!values.contains("useful_bytes") || all.transfer) continue;
-    if (!on.measured.bandwidth.empty() && all.on_device == on.facts.gpu) add_roof(c, on);
-    if (additions.machine)
-      values["least_seconds"] = values.at("useful_bytes") * values.at("calls") /
-                                additions.machine->limits().bandwidth.back().bytes_per_second;
+    auto& c = measured.cases.emplace_back(
+        profiled_case(timed_case(label, run, facts.seconds), all, on, additions));
+    c.findings = find_causes(c, all, run.ranks.front().threads);
   }
   const auto gain = [](const case_result& c) {
     const auto& values = c.repetitions.front().values;
@@ -168,6 +212,9 @@ run_result profile_result(run_result measured, const profiled_run& run, const st
   };
   std::stable_sort(measured.cases.begin(), measured.cases.end(),
                    [&](const auto& a, const auto& b) { return gain(a) > gain(b); });
+  facts.missing = ran_on_device(run) ? "Access patterns are absent, because a GPU's instructions cannot be read."
+                                     : run.ranks.front().missing;
+  facts.regions = regions_of(run);
   measured.profile = facts;
   measured.partial = !run.failure.empty();
   return measured;

@@ -19,7 +19,7 @@ std::vector<const case_result*> kernels_shown(const run_result& run) {
   std::vector<const case_result*> shown;
   for (const auto& c : run.cases) {
     const double least_share = shown.size() >= most_kernels_shown      ? 0.02
-                               : c.name.starts_with("Kokkos::View::")  ? 0.01
+                               : c.name.ends_with(" (initialization)") ? 0.01
                                : run.cases.size() > most_kernels_shown ? 0.002
                                                                        : 0;
     if (counter_of(c, "share") >= least_share) shown.push_back(&c);
@@ -27,10 +27,26 @@ std::vector<const case_result*> kernels_shown(const run_result& run) {
   return shown;
 }
 
+std::vector<std::string> kinds_found(const case_result& c) {
+  std::vector<std::string> kinds;
+  for (const auto& f : c.findings) {
+    if (std::ranges::count(kinds, f.kind) == 0) kinds.push_back(f.kind);
+  }
+  return kinds;
+}
+
+std::string remarks_on(const case_result& c) {
+  auto words = kinds_found(c);
+  if (c.bound == "compute") words.emplace_back("compute_bound");
+  words.insert(words.end(), c.labels.begin(), c.labels.end());
+  return joined(words, " ");
+}
+
 }  // namespace
 
 std::optional<double> counter_of(const case_result& c, std::string_view name) {
   const auto& values = c.repetitions.front().values;
+  if (name == "intensity" && c.has("flops")) return values.at("flops") / values.at("useful_bytes");
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }
@@ -46,7 +62,11 @@ std::string profile_summary(const run_result& run) {
     text += fmt::format(" The memory roof is {} GB/s{}.",
                         gigabytes(on.measured.bandwidth.back().bytes_per_second),
                         on.facts.gpu ? "" : " with " + counted(on.facts.units, "thread"));
+  if (on.measured.f64_flops_per_second > 0)
+    text += fmt::format(" The compute roof is {} Gflop/s in f64.",
+                        gigabytes(on.measured.f64_flops_per_second));
   text += fmt::format(" Sampling added {}.", format_seconds(facts.added_seconds));
+  if (!facts.missing.empty()) text += " " + facts.missing;
   return was_busy(on) ? text + " Warning: " + label_meaning("busy") + "." : text;
 }
 
@@ -61,15 +81,15 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
       {"calls", "calls", [](double n) { return fmt::format("{:.0f}", n); }},
       {"time", "total_seconds", format_seconds},
       {"share", "share", percent},
-      {"read", "read_bytes", format_bytes},
-      {"written", "written_bytes", format_bytes},
+      {"bytes", "useful_bytes", format_bytes},
       {"GB/s", "bytes_per_second", gigabytes},
+      {"flop/B", "intensity", [](double ratio) { return fmt::format("{:.2f}", ratio); }},
       {"of roof", "roofline_efficiency", percent},
       {"to gain", "saving_seconds", [](double s) { return s > 0 ? format_seconds(s) : "0"; }}};
   kernel_table table{{"kernel"},
                      {},
-                     {"read and written are the bytes of one call. to gain is the time that "
-                      "running at the memory roof would save."}};
+                     {"bytes are those that the mean call reads and writes. to gain is the time "
+                      "that running at the roof would save: the memory's, or that of the arithmetic if a kernel is marked compute_bound."}};
   if (!run.platforms.front().ranks.empty()) {
     columns.push_back(
         {"max/mean", "imbalance", [](double ratio) { return fmt::format("{:.2f}", ratio); }});
@@ -79,7 +99,7 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
   }
   if (!facts.machine.empty()) {
     columns.push_back({"least", "least_seconds", format_seconds});
-    table.notes.push_back("least is the time of all calls at the memory roof of " + facts.machine +
+    table.notes.push_back("least is the time of all calls at the roof of " + facts.machine +
                           ".");
   }
   for (const auto& c : columns) table.titles.push_back(c.title);
@@ -92,7 +112,7 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
       const auto value = counter_of(*c, counter);
       cells.push_back(value ? spell(*value) : "-");
     }
-    table.rows.emplace_back(cells, joined(c->labels, " "));
+    table.rows.emplace_back(cells, remarks_on(*c));
     labels.insert(c->labels.begin(), c->labels.end());
   }
   std::vector<std::string> outside{"(outside kernels)", "", format_seconds(facts.outside_seconds),
@@ -106,13 +126,29 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
   return table;
 }
 
+kernel_table regions_table(const run_result& run, size_t name_width) {
+  const auto facts = run.profile.value_or(profile_facts());
+  kernel_table table{{"region", "calls", "time", "share", "in kernels"}};
+  for (const auto& [name, calls, seconds, in_kernels] : facts.regions) {
+    if (table.rows.size() == most_kernels_shown) break;
+    table.rows.push_back({{shortened(name, name_width), fmt::format("{:.0f}", calls),
+                           format_seconds(seconds), percent(seconds / std::max(1e-9, facts.seconds)),
+                           format_seconds(in_kernels)},
+                          ""});
+  }
+  return table;
+}
+
 std::string profile_text(const run_result& run) {
   const size_t more_columns = profile_table(run, 10).titles.size() - 9;
-  const auto [titles, rows, notes] = profile_table(run, 28 - 4 * more_columns);
-  text_table table(titles, 1);
-  for (const auto& [cells, remark] : rows) table.add_row(cells, remark);
-  auto text = wrapped(printable(profile_summary(run)), 0) + '\n' + table.str() + '\n';
-  for (const auto& note : notes) text += wrapped(note);
+  auto text = wrapped(printable(profile_summary(run)), 0);
+  for (const auto& [titles, rows, notes] :
+       {profile_table(run, 28 - 4 * more_columns), regions_table(run, 50)}) {
+    text_table table(titles, 1);
+    for (const auto& [cells, remark] : rows) table.add_row(cells, remark);
+    if (!rows.empty()) text += '\n' + table.str() + (notes.empty() ? "" : "\n");
+    for (const auto& note : notes) text += wrapped(note);
+  }
   const auto advice = profile_advice(run);
   for (size_t i = 0; i < advice.size(); ++i)
     text += (i == 0 ? "\nMost time to gain\n" : "") +
@@ -128,16 +164,20 @@ records profile_records(const std::vector<named_profile>& profiles) {
                                          "imbalance",           "least_seconds"};
   records all{{"profile", "name", "calls", "seconds"}, {}};
   all.names.insert(all.names.end(), figures.begin(), figures.end());
-  all.names.emplace_back("label");
+  all.names.insert(all.names.end(), {"label", "useful_bytes", "flops", "vector_share", "bound", "findings"});
   for (const auto& [name, run] : profiles) {
     for (const auto& c : run->cases) {
       auto& row = all.rows.emplace_back(
           std::vector<records::cell>{name, c.name, c.batch, c.repetitions.front().seconds});
-      for (const auto& counter : figures) {
+      const auto add = [&](const std::string& counter) {
         row.emplace_back();
         if (const auto value = counter_of(c, counter)) row.back() = *value;
-      }
+      };
+      std::ranges::for_each(figures, add);
       row.emplace_back(joined(c.labels, " "));
+      for (const auto* counter : {"useful_bytes", "flops", "vector_share"}) add(counter);
+      row.emplace_back(c.bound);
+      row.emplace_back(joined(kinds_found(c), " "));
     }
   }
   return all;

@@ -24,15 +24,16 @@ struct kernel_table {
 
 /// The kernel's name is the first column, and at most `name_width` long.
 kernel_table profile_table(const run_result& run, size_t name_width);
+kernel_table regions_table(const run_result& run, size_t name_width);
 std::string profile_summary(const run_result& run);
-/// For the three kernels with the most time to gain.
+/// For the three kernels with the most time to gain, and for other large ones with a finding.
 std::vector<std::string> profile_advice(const run_result& run);
 std::string profile_text(const run_result& run);
 
 records profile_records(const std::vector<named_profile>& profiles);
 output profiles_output(const std::vector<named_profile>& profiles);
 
-/// Bandwidth against the data that a call touches, under the roofs. Flops are not known.
+/// The roofline. Unless all have flops, it is the bandwidth against the data that a call touches.
 chart profile_chart(const std::vector<named_profile>& profiles,
                     const std::vector<machine_sheet>& others);
 

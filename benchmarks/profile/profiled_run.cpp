@@ -27,7 +27,6 @@ variables profiling_environment(const fs::path& library, const std::string& fold
   auto all = loading_tool(library);
   all[tool::folder_variable] = folder;
   all[tool::timing_variable] = std::nullopt;
-  all.merge(preloading(library));
   return all;
 }
 

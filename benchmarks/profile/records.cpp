@@ -7,7 +7,8 @@
 #include <fstream>
 
 #include "rafter/benchmarks/host/tool_library.hpp"
-#include "rafter/benchmarks/tool/record.hpp"
+#include "rafter/benchmarks/profile/estimate.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {
@@ -23,57 +24,54 @@ std::string text_of(const char (&field)[Size]) {
 }
 
 std::string explain(tool::obstacle why) {
-  constexpr std::array reasons{
-      "", "this system cannot watch pages",
-      "LD_PRELOAD did not reach the program, and without it sampling is not safe",
-      "a thread of the program blocks SIGSEGV",
-      "the program changes the protection of its own views"};
+  const std::string no_windows = "Flops, access patterns and findings are absent, because ";
+  const std::array<std::string, 5> reasons{
+      "", "Bytes and flops are absent, because this system does not show which pages are used.",
+      no_windows + "rafter reads instructions only on Linux, on x86-64 with AVX.",
+      no_windows + "the program ran under a debugger.",
+      no_windows + "this system forbids the executable memory that they need."};
   return reasons[std::min(static_cast<size_t>(why), reasons.size() - 1)];
 }
 
-/// The sampled calls count at the mean time of the others, and all calls at the samples' mean
-/// bytes.
-kernel_totals totals_of(const tool::kernel_record& k) {
-  const auto calls = static_cast<double>(k.calls);
-  kernel_totals all{calls, k.seconds / static_cast<double>(k.timed_calls) * calls};
-  const bool is_copy = (k.marks & tool::deep_copy) != 0;
-  all.on_device = (k.marks & tool::on_device) != 0;
-  all.transfer = (k.marks & tool::between_spaces) != 0;
-  all.outside_views =
-      (k.marks & tool::outside_views) != 0 || (!is_copy && k.samples > 0 && k.most_bytes == 0);
-  if (k.samples == 0 || all.outside_views || text_of(k.label) == tool::other_labels) {
-    all.calls_without_bytes = calls;
-    return all;
-  }
-  const double scale = calls / static_cast<double>(k.samples);
-  all.read_bytes = k.read_bytes * scale;
-  all.written_bytes = k.written_bytes * scale;
-  all.varies = !is_copy && k.most_bytes > 1.1 * k.least_bytes;
-  all.partial_pages = (k.marks & tool::partial_pages) != 0;
-  for (int v = 0; v < std::min(k.views, tool::most_views); ++v) {
-    const auto label = printable(text_of(k.view[v].label));
-    all.views[label] = {label, k.view[v].read_bytes * scale, k.view[v].written_bytes * scale};
+/// By their kernels. The last may be cut short, if the program was killed.
+template <class Head, class View>
+auto read_observations(const std::string& path) {
+  std::map<int, std::vector<observation<Head, View>>> all;
+  std::ifstream file(path, std::ios::binary);
+  for (Head head{}; read_record(file, head);) {
+    observation<Head, View> next{head, {}};
+    for (View view{}; std::ssize(next.of_views) < head.views && read_record(file, view);)
+      next.of_views.push_back(view);
+    if (file) all[head.kernel].push_back(std::move(next));
   }
   return all;
 }
 
-}  // namespace
-
-void kernel_totals::add(const kernel_totals& other) {
-  calls += other.calls;
-  seconds += other.seconds;
-  read_bytes += other.read_bytes;
-  written_bytes += other.written_bytes;
-  calls_without_bytes += other.calls_without_bytes;
-  for (const auto& [label, view] : other.views) {
-    auto& sum = views[label];
-    sum = {label, sum.read_bytes + view.read_bytes, sum.written_bytes + view.written_bytes};
+void add_kernels(rank_totals& rank, std::istream& file, const std::string& path, int count) {
+  auto samples =
+      read_observations<tool::sample_record, tool::view_pages>(path + tool::samples_ending);
+  auto windows =
+      read_observations<tool::window_record, tool::view_use>(path + tool::windows_ending);
+  std::map<std::string, kernel_totals> kernels;
+  tool::kernel_record k{};
+  for (int slot = 0; slot < count && read_record(file, k); ++slot) {
+    if (k.calls == 0) continue;
+    if ((k.marks & tool::region) == 0) {
+      kernels[text_of(k.label)].add(estimate_totals(k, samples[slot], windows[slot]));
+      continue;
+    }
+    const auto name = printable(text_of(k.label).erase(0, 1));
+    auto& sum = rank.regions[name];
+    sum = {name, sum.calls + static_cast<double>(k.calls), sum.seconds + k.seconds,
+           sum.kernel_seconds + k.kernel_seconds};
   }
-  for (const auto flag :
-       {&kernel_totals::varies, &kernel_totals::partial_pages, &kernel_totals::outside_views,
-        &kernel_totals::on_device, &kernel_totals::transfer})
-    this->*flag = this->*flag || other.*flag;
+  for (const auto& [label, totals] : kernels) {
+    const auto second = label.substr(0, label.find(tool::number_mark)) + tool::number_mark + '2';
+    rank.kernels[readable_label(label, kernels.contains(second))].add(totals);
+  }
 }
+
+}  // namespace
 
 std::vector<rank_totals> read_records(const std::string& folder) {
   std::map<int, rank_totals> ranks;
@@ -86,17 +84,8 @@ std::vector<rank_totals> read_records(const std::string& folder) {
     rank.threads = std::max(rank.threads, process.threads);
     rank.seconds += std::max(0.0, process.seconds - process.added_seconds);
     rank.added_seconds += process.added_seconds;
-    if (process.why_unsampled != tool::obstacle::none)
-      rank.why_unsampled = explain(process.why_unsampled);
-    tool::kernel_record kernel{};
-    std::map<std::string, kernel_totals> kernels;
-    for (int k = 0; k < process.kernels && read_record(file, kernel); ++k) {
-      if (kernel.timed_calls > 0) kernels[text_of(kernel.label)].add(totals_of(kernel));
-    }
-    for (const auto& [label, totals] : kernels) {
-      const auto second = label.substr(0, label.find(tool::number_mark)) + tool::number_mark + '2';
-      rank.kernels[readable_label(label, kernels.contains(second))].add(totals);
-    }
+    if (process.missing != tool::obstacle::none) rank.missing = explain(process.missing);
+    add_kernels(rank, file, entry.path(), process.kernels);
   }
   std::vector<rank_totals> all;
   all.reserve(ranks.size());

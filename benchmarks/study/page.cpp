@@ -227,14 +227,16 @@ class page_writer : page_parts {
       begin_details("Kernel profile: " + name, all_.profiles.size() == 1);
       paragraph(profile_summary(run));
       figures({profile_chart({{name, &run}}, {})}, 1);
-      const auto kernels = profile_table(run, 300);
-      begin_table(kernels.titles, 1);
-      for (const auto& [cells, remark] : kernels.rows) {
-        html_ += "<tr>";
-        row(cells, 1, remark);
+      for (const auto& [titles, rows, notes] : {profile_table(run, 300), regions_table(run, 300)}) {
+        if (rows.empty()) continue;
+        begin_table(titles, 1);
+        for (const auto& [cells, remark] : rows) {
+          html_ += "<tr>";
+          row(cells, 1, remark);
+        }
+        end_table();
+        for (const auto& note : notes) paragraph(note);
       }
-      end_table();
-      for (const auto& note : kernels.notes) paragraph(note);
       html_ += "<ol>";
       for (const auto& advice : profile_advice(run)) html_ += element("li", advice) + '\n';
       html_ += "</ol>\n";

@@ -8,7 +8,6 @@
 
 #include "rafter/benchmarks/tool/lambda_names.hpp"
 #include "rafter/benchmarks/tool/listener.hpp"
-#include "rafter/benchmarks/tool/page_watch.hpp"
 #include "rafter/benchmarks/tool/record.hpp"
 #include "rafter/benchmarks/tool/timing_record.hpp"
 
@@ -31,7 +30,6 @@ struct thread_launches {
   bool copying = false;
 };
 
-const double program_start = now();
 listener* active = nullptr;
 std::mutex calls;
 int open_launches = 0;
@@ -64,25 +62,44 @@ std::uint64_t begin_launch(std::string_view label, const launch& details,
 
 /// Launches above `depth` ended by an exception.
 void end_launch(std::uint64_t depth) {
-  if (depth >= mine.depth) return;
-  const double seconds = now() - mine.open[depth].began;
+  const double ended = now();
   const std::lock_guard lock(calls);
-  open_launches -= static_cast<int>(mine.depth - depth);
-  mine.depth = depth;
-  active->end(mine.open[depth], seconds);
+  for (; mine.depth > depth; --open_launches) {
+    const launch& l = mine.open[--mine.depth];
+    if (mine.depth == depth || l.sampled) active->end(l, ended - l.began);
+  }
+}
+
+/// A copy that threw has had no end, and has taken no time.
+void drop_copy() {
+  launch& copy = mine.open[mine.depth - 1];
+  copy.began = now();
+  copy.read_bytes = copy.written_bytes = 0;
+  mine.copying = false;
+  end_launch(mine.depth - 1);
+}
+
+/// Kokkos gives the size of a strided view with its gaps. It fills a contiguous one as of rank 1.
+void begin_copy_kernel(std::string_view label) {
+  launch& copy = mine.open[mine.depth - 1];
+  if (!label.starts_with("Kokkos::ViewCopy") && !label.starts_with("Kokkos::ViewFill")) return;
+  if (label.starts_with("Kokkos::ViewCopy") || !label.ends_with("-1D")) copy.marks |= with_gaps;
+  if (copy.sampled) return;
+  {
+    const std::lock_guard lock(calls);
+    active->observe(copy, open_launches == static_cast<int>(mine.depth));
+  }
+  if (copy.sampled) copy.began = now();
 }
 
 void begin_kernel(const char* label, std::uint32_t device, std::uint64_t* id) {
   *id = ignored;
   if (active == nullptr) return;
   if (mine.copying) {
-    // Kokkos gives a strided copy's size with its gaps.
     const std::string_view inner = label;
-    const bool strided = inner.starts_with("Kokkos::ViewCopy") ||
-                         (inner.starts_with("Kokkos::ViewFill") && !inner.ends_with("-1D"));
-    if (strided) mine.open[mine.depth - 1].marks |= partial_pages;
-    mine.copying = inner.starts_with("Kokkos::");
-    if (mine.copying) return;
+    if (inner.starts_with("Kokkos::") && !inner.starts_with("Kokkos::View::"))
+      return begin_copy_kernel(inner);
+    drop_copy();
   }
   fence_unless_host(device);
   const std::uint64_t depth =
@@ -113,19 +130,19 @@ void fence_devices() {
 
 extern "C" {
 
+RAFTER_EXPORT void kokkosp_end_parallel_for(std::uint64_t id) { end_kernel(id); }
+RAFTER_EXPORT void kokkosp_end_parallel_reduce(std::uint64_t id) { end_kernel(id); }
+RAFTER_EXPORT void kokkosp_end_parallel_scan(std::uint64_t id) { end_kernel(id); }
+
 RAFTER_EXPORT void kokkosp_init_library(int /*sequence*/, std::uint64_t /*version*/,
                                         std::uint32_t /*devices*/, void* /*details*/) {
   if (const char* timings = std::getenv(timing_variable)) {
     active = make_turn_taker(timings);
   } else if (const char* folder = std::getenv(folder_variable)) {
-    active = make_profiler(folder, program_start);
+    active = make_profiler(folder, std::array{kokkosp_end_parallel_for, kokkosp_end_parallel_reduce, kokkosp_end_parallel_scan});
   }
   // A forked child would write into its parent's record.
-  pthread_atfork([] { page_watch::cancel(); }, nullptr,
-                 [] {
-                   active = nullptr;
-                   page_watch::forget();
-                 });
+  pthread_atfork(nullptr, nullptr, [] { active = nullptr; });
 }
 
 RAFTER_EXPORT void kokkosp_finalize_library() { at_exit(); }
@@ -152,20 +169,28 @@ RAFTER_EXPORT void kokkosp_begin_parallel_scan(const char* label, std::uint32_t 
                                                std::uint64_t* id) {
   begin_kernel(label, device, id);
 }
-RAFTER_EXPORT void kokkosp_end_parallel_for(std::uint64_t id) { end_kernel(id); }
-RAFTER_EXPORT void kokkosp_end_parallel_reduce(std::uint64_t id) { end_kernel(id); }
-RAFTER_EXPORT void kokkosp_end_parallel_scan(std::uint64_t id) { end_kernel(id); }
+
+RAFTER_EXPORT void kokkosp_push_profile_region(const char* name) {
+  if (active == nullptr) return;
+  const std::lock_guard lock(calls);
+  active->push_region(name);
+}
+
+RAFTER_EXPORT void kokkosp_pop_profile_region() {
+  if (active == nullptr) return;
+  const std::lock_guard lock(calls);
+  active->pop_region();
+}
 
 RAFTER_EXPORT void kokkosp_begin_deep_copy(space_handle to, const char* to_label,
                                            const void* /*to_data*/, space_handle from,
                                            const char* from_label, const void* /*from_data*/,
                                            std::uint64_t bytes) {
   if (active == nullptr) return;
-  // A copy that threw has had no end.
-  if (mine.copying) mine.depth -= 1;
+  if (mine.copying) drop_copy();
   const bool fill =
       std::strcmp(from_label, "Scalar") == 0 || std::strcmp(from_label, "(none)") == 0;
-  std::uint32_t marks = deep_copy;
+  std::uint32_t marks = known_bytes;
   if (!is_host(to) || !is_host(from)) marks |= on_device;
   if (!fill && std::strcmp(to.name, from.name) != 0) marks |= between_spaces;
   const auto label =
@@ -187,16 +212,15 @@ RAFTER_EXPORT void kokkosp_allocate_data(space_handle space, const char* label, 
                                          std::uint64_t bytes) {
   if (active == nullptr) return;
   const std::lock_guard lock(calls);
-  if (is_host(space)) return active->allocated(label, data, bytes);
-  has_device = true;
-  active->saw_device();
+  has_device = has_device || !is_host(space);
+  active->allocated(label, data, bytes, is_host(space));
 }
 
-RAFTER_EXPORT void kokkosp_deallocate_data(space_handle space, const char* /*label*/,
+RAFTER_EXPORT void kokkosp_deallocate_data(space_handle /*space*/, const char* label,
                                            const void* data, std::uint64_t /*bytes*/) {
-  if (active == nullptr || !is_host(space)) return;
+  if (active == nullptr) return;
   const std::lock_guard lock(calls);
-  active->freed(data);
+  active->freed(label, data);
 }
 }
 

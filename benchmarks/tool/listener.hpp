@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,7 @@ inline double now() {
 /// A kernel or a deep copy under way.
 struct launch {
   std::uint32_t marks = 0;
-  double read_bytes = 0, written_bytes = 0;  ///< Of a deep copy.
+  double read_bytes = 0, written_bytes = 0;  ///< As far as Kokkos gives them.
   int slot = 0;
   bool sampled = false;
   double began = 0;
@@ -30,16 +31,19 @@ class listener {
   /// `alone` is whether no other thread has a launch under way.
   virtual void begin(std::string_view label, launch& l, bool alone) = 0;
   virtual void end(const launch& l, double seconds) = 0;
-  virtual void allocated(const char* /*label*/, const void* /*data*/, std::uint64_t /*bytes*/) {}
-  virtual void freed(const void* /*data*/) {}
-  /// The program has memory on a device, whose driver may touch the host's at any time.
-  virtual void saw_device() {}
+  /// A deep copy has turned out to be a kernel, whose size Kokkos may give wrongly.
+  virtual void observe(launch& /*l*/, bool /*alone*/) {}
+  virtual void push_region(const char* /*name*/) {}
+  virtual void pop_region() {}
+  virtual void allocated(const char* /*label*/, const void* /*data*/, std::uint64_t /*bytes*/,
+                         bool /*on_host*/) {}
+  virtual void freed(const char* /*label*/, const void* /*data*/) {}
   virtual void exiting() = 0;
 };
 
 // They live until the process ends, as Kokkos may call during static destruction. Null if they
-// cannot work.
-listener* make_profiler(const std::string& folder, double start);
+// cannot work. `ends` are the functions that Kokkos calls after a kernel.
+listener* make_profiler(const std::string& folder, std::span<void (*const)(std::uint64_t)> ends);
 listener* make_turn_taker(const std::string& folder);
 
 }  // namespace rafter::tool

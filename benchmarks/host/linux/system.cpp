@@ -99,18 +99,4 @@ std::string soc_id() {
 
 fs::path own_program(const std::string& /*name*/) { return "/proc/self/exe"; }
 
-variables preloading(const fs::path& library) {
-  variables all;
-  const auto put_first = [&](const char* variable, const std::string& addition) {
-    const char* own = std::getenv(variable);
-    all[variable] = own == nullptr || *own == 0 ? addition : addition + ':' + own;
-  };
-  // The loader splits LD_PRELOAD at spaces too.
-  const bool by_name = library.string().find(' ') != std::string::npos;
-  put_first("LD_PRELOAD", by_name ? library.filename() : library);
-  if (by_name) put_first("LD_LIBRARY_PATH", library.parent_path());
-  put_first("ASAN_OPTIONS", "verify_asan_link_order=0");
-  return all;
-}
-
 }  // namespace rafter

@@ -26,8 +26,6 @@ std::filesystem::path own_program(const std::string& name) {
   return name;
 }
 
-variables preloading(const std::filesystem::path& /*library*/) { return {}; }
-
 void reveal_hidden_variables() {}
 original_cpus::original_cpus() = default;
 original_cpus::~original_cpus() = default;
