@@ -31,7 +31,7 @@ std::string label_meaning(const std::string& label) {
        "its bytes are the pages that it touches, counted once even if they are both read and written"},
       {"sizes_vary", "its launches differ in size, and its figures are their mean"},
       {"uncertain_bytes",
-       "many launches took a very different time from the sampled ones, and may differ in size; try --all-bytes"},
+       "too little of it was sampled to be sure of its bytes; try --all-bytes"},
       {"not_sampled", "it has no bytes, since sampling it would have slowed the run; try --all-bytes"},
       {"outside_views", "it has no bytes, since it uses memory that Kokkos did not allocate"},
       {"on_device",

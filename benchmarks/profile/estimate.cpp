@@ -24,7 +24,7 @@ double sum_of(const page_sample& sample, double tool::view_pages::* figure) {
 /// The launches that each sample stands for: those nearest to it in duration and in the run.
 std::vector<double> launches_per_sample(const tool::kernel_record& k,
                                         const std::vector<page_sample>& samples,
-                                        kernel_totals& all) {
+                                        int threads, kernel_totals& all) {
   using counts = tool::launch_counts;
   std::vector<double> bytes;
   bytes.reserve(samples.size());
@@ -48,11 +48,12 @@ std::vector<double> launches_per_sample(const tool::kernel_record& k,
     const double most = sum_of(*nearest, &tool::view_pages::size) / std::max(1.0, bytes[s]);
     const double ratio = seconds / std::max(1e-7, nearest->seconds);
     const double by_time = ratio < 0.4 || ratio > 2.5 ? std::min(ratio, std::max(1.0, most)) : 1;
-    // A first launch is slowed by page faults, and any other may have been held up.
-    const bool scales = nearest->call > 0 && (all.varies || ratio < 0.25);
+    // A sampled launch may just have been held up, unless no cache is fast enough to explain it.
+    const bool scales = (nearest->call > 0 && all.varies) || bytes[s] / seconds > threads * 3e11;
     launches[s] += count * (scales ? by_time : 1);
     total += count * (scales ? by_time : 1) * bytes[s];
-    in_doubt += count * bytes[s] * (scales && by_time != 1 ? by_time : std::abs(by_time - 1));
+    if (by_time < 0.2 || by_time > 1 || (scales && by_time < 1))
+      in_doubt += count * bytes[s] * (scales ? by_time : std::abs(by_time - 1));
   }
   all.uncertain = in_doubt > 0.15 * total;
   return launches;
@@ -62,6 +63,7 @@ std::vector<double> launches_per_sample(const tool::kernel_record& k,
 struct pooled_use {
   double bytes = 0, read = 0, written = 0;
   double density = 1;
+  bool in_doubt = false;  ///< No window was long enough to show whether its gaps are filled.
   tool::view_use typical{};
 };
 
@@ -105,6 +107,7 @@ pooled_use pool(const std::vector<sighting>& seen) {
     most_votes = std::max(most_votes, vote);
   }
   if (passed > 0 && (best == 3 || !makes_passes(seen))) pooled.density = used / passed;
+  pooled.in_doubt = best < 2 && pooled.density < 0.9 && pooled.typical.pattern != tool::access_pattern::unknown && std::ranges::none_of(seen, [](const sighting& s) { return s.window->counts.instructions >= tool::longest_window; });
   return pooled;
 }
 
@@ -142,6 +145,8 @@ void add_work(kernel_totals& all, const std::vector<window_sample>& windows) {
                       scale * c.f32_flops, scale * c.integer_divisions, scale * c.slow_flops,
                       scale * c.calls}});
   }
+  // Reading the clock before a launch takes a flop or two.
+  if (all.work.flops < 1e-3 * all.work.instructions) all.work.flops = 0;
   // A few scattered accesses reference many pages.
   for (auto& [label, view] : all.views) {
     if (!view.scattered || !accessed.contains(label)) continue;
@@ -150,16 +155,16 @@ void add_work(kernel_totals& all, const std::vector<window_sample>& windows) {
   }
 }
 
-void add_views(kernel_totals& all, const tool::kernel_record& k,
+void add_views(kernel_totals& all, const std::vector<double>& launches,
                const std::vector<page_sample>& samples,
                const std::map<std::string, pooled_use>& uses) {
-  const auto launches = launches_per_sample(k, samples, all);
   std::map<std::string, std::set<size_t>> samples_with;
   for (size_t s = 0; s < samples.size(); ++s) {
     for (const auto& pages : samples[s].of_views) samples_with[label_of(pages)].insert(s);
   }
   double total = 0;
   double doubtful = 0;
+  double in_doubt = 0;
   for (size_t s = 0; s < samples.size(); ++s) {
     for (const auto& pages : samples[s].of_views) {
       const auto label = label_of(pages);
@@ -179,9 +184,11 @@ void add_views(kernel_totals& all, const tool::kernel_record& k,
       view.stride = static_cast<double>(use.typical.stride);
       view.scattered = use.typical.scattered;
       total += used;
+      in_doubt += use.in_doubt ? used / use.density : 0;
       doubtful += pages.coarse || seen == uses.end() ? used : 0;
     }
   }
+  all.uncertain = all.uncertain || in_doubt > 0.1 * total;
   all.may_overstate = doubtful > 0.05 * total;
 }
 
@@ -209,7 +216,7 @@ void kernel_totals::add(const kernel_totals& other) {
 }
 
 kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<page_sample>& samples,
-                              const std::vector<window_sample>& windows) {
+                              const std::vector<window_sample>& windows, int threads) {
   const auto has = [&](tool::mark m) { return (k.marks & m) != 0; };
   kernel_totals all{static_cast<double>(k.calls), k.seconds};
   all.calls_without_flops = all.calls;
@@ -242,7 +249,7 @@ kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<pa
   }
   std::map<std::string, pooled_use> uses;
   for (const auto& [label, seen] : sightings) uses[label] = pool(seen);
-  add_views(all, k, samples, uses);
+  add_views(all, launches_per_sample(k, samples, threads, all), samples, uses);
   add_work(all, windows);
   for (const auto& [label, view] : all.views) {
     (uses.empty() ? all.page_bytes : all.read_bytes) += view.read_bytes;

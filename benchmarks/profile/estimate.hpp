@@ -16,6 +16,6 @@ using window_sample = observation<tool::window_record, tool::view_use>;
 
 /// Extends what was seen of a few of a label's launches to all of them.
 kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<page_sample>& samples,
-                              const std::vector<window_sample>& windows);
+                              const std::vector<window_sample>& windows, int threads);
 
 }  // namespace rafter

@@ -57,7 +57,7 @@ void add_kernels(rank_totals& rank, std::istream& file, const std::string& path,
   for (int slot = 0; slot < count && read_record(file, k); ++slot) {
     if (k.calls == 0) continue;
     if ((k.marks & tool::region) == 0) {
-      kernels[text_of(k.label)].add(estimate_totals(k, samples[slot], windows[slot]));
+      kernels[text_of(k.label)].add(estimate_totals(k, samples[slot], windows[slot], rank.threads));
       continue;
     }
     const auto name = printable(text_of(k.label).erase(0, 1));

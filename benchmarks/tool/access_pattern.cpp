@@ -122,9 +122,15 @@ void find_density(view_use& use, const std::vector<stretch>& touches,
                     : std::min(1.0, total(fronts, &stretch::fresh) / total(fronts, &stretch::length));
   use.settled = shape.complete ||
                 (comes_back ? used >= 64 * count : use.density > 0.9 || !fronts.empty());
-  // The other threads may fill what this one has left.
+  // The other threads may fill what this one has left: the columns after its own, or the tiles
+  // between its own. A stencil reads beyond its tiles.
   const bool filled = comes_back && (!shape.complete || use.density * shape.threads > 0.85);
-  if (filled || runs.size() < 8) use.density = 1;
+  const double all_threads =
+      shape.threads * used / static_cast<double>(runs.back().end - runs.front().begin);
+  const bool takes_turns = use.pattern == access_pattern::contiguous && shape.threads > 1 &&
+                           all_threads > 0.85 && all_threads < (use.written_bytes > 0 ? 1.2 : 3.2);
+  if (filled || takes_turns || runs.size() < 8) use.density = 1;
+  use.settled = use.settled || takes_turns;
 }
 
 struct view_analysis {

@@ -105,6 +105,9 @@ struct operation_counts {
   double calls;
 };
 
+/// In instructions. Each window that is too short is followed by one of six times its length.
+inline constexpr int shortest_window = 20'000, longest_window = 720'000;
+
 /// A stretch of one thread's instructions in a launch.
 struct window_record {
   std::int32_t kernel, views;

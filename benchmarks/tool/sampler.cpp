@@ -1,5 +1,6 @@
 #include "rafter/benchmarks/tool/sampler.hpp"
 
+#include <thread>
 #include <utility>
 
 #include "rafter/benchmarks/tool/listener.hpp"
@@ -15,11 +16,12 @@ struct allowance {
     return added <= std::max(seconds, share * elapsed);
   }
 };
-constexpr allowance for_unseen_launches{0.3, 0.07};
-constexpr allowance for_further_samples{0.15, 0.04};
-constexpr allowance for_first_launches{0.08, 0.015};
+constexpr allowance for_first_samples{0.3, 0.075};
+constexpr allowance for_unseen_launches{0.2, 0.055};
+constexpr allowance for_further_samples{0.1, 0.03};
+constexpr allowance for_first_launches{0.06, 0.012};
 
-constexpr double seconds_per_sample = 2e-3;
+constexpr double seconds_per_sample = 2e-3, seconds_per_instruction = 1.5e-7;
 /// Timers of CPU time expire only at the scheduler's ticks.
 constexpr double seconds_per_tick = 4e-3;
 
@@ -44,44 +46,48 @@ void sampler::freed(std::uintptr_t address) {
 }
 
 /// A label earns a sample by its time, so the heaviest come first.
-bool sampler::wants_pages(const label_state& label, int slot, double elapsed) const {
+bool sampler::wants_pages(const label_state& label, int slot) const {
   if (file_.process().missing == obstacle::no_pages) return false;
   const launch_history& history = label.history;
   const kernel_record& k = file_.kernel(slot);
   const double cost = seconds_per_sample + seconds_per_byte_ * live_bytes_;
   const double added = file_.process().added_seconds;
-  if (k.calls < 2 && (samples_all_ || for_first_launches.covers(added + cost, elapsed))) return true;
+  if (k.calls < 2 && (samples_all_ || for_first_launches.covers(added + cost, elapsed_))) return true;
   if (history.next_is_unseen() && history.samples < 64) {
     const bool earned = k.seconds > (1 + history.samples) * cost;
-    if (samples_all_ || for_first_launches.covers(added + cost, elapsed) ||
-        (earned && for_unseen_launches.covers(added, elapsed)))
+    if (samples_all_ || for_first_launches.covers(added + cost, elapsed_) ||
+        (earned && (history.samples == 0 ? for_first_samples : for_unseen_launches).covers(added, elapsed_)))
       return true;
   }
   const double gap = std::max(12 * cost, k.seconds / (history.varies() ? 24 : 3));
   return history.since_sample + history.next_seconds() > gap &&
-         (samples_all_ || for_further_samples.covers(added + cost, elapsed));
+         (samples_all_ || for_further_samples.covers(added + cost, elapsed_));
 }
 
 /// The start of a launch is the corner of its domain, which may not be like the rest.
-bool sampler::wants_window(const label_state& label, double elapsed) const {
+bool sampler::wants_window(const label_state& label) const {
   const double gap = 2e-6 * label.window_length * label.windows * std::max(1, label.windows / 8);
   return has_windows_ && label.history.samples > 0 && label.since_window >= gap &&
          label.history.next_seconds() > 20e-6 &&
          (samples_all_ || (label.windows < 2 ? for_unseen_launches : for_further_samples)
-                              .covers(file_.process().added_seconds, elapsed));
+                              .covers(file_.process().added_seconds, elapsed_));
 }
 
 bool sampler::begin(int slot, double elapsed) {
   labels_.resize(std::max<size_t>(labels_.size(), slot + 1));
   label_state& label = labels_[slot];
-  counts_pages_ = wants_pages(label, slot, elapsed);
-  if (!counts_pages_ && !wants_window(label, elapsed)) return false;
+  elapsed_ = elapsed;
+  counts_pages_ = wants_pages(label, slot);
+  if (!counts_pages_ && !wants_window(label)) return false;
   const double began = now();
   at_start_ = {};
-  for (bool again = counts_pages_ && has_windows_; again;) {
+  for (int waits = 0; counts_pages_ && has_windows_;) {
     const auto trace = windows::look_ahead(label.window_length);
     if (!trace) return true;
-    again = keep_window(*trace, slot, true);
+    if (keep_window(*trace, slot, true)) continue;
+    if (!trace->complete || !at_start_.views.empty() || ++waits == 3) break;
+    // The thread may have waited for others that are still leaving the launch before.
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   if (counts_pages_) {
     const double before = now();
@@ -121,13 +127,19 @@ double sampler::end(int slot, double seconds, bool observed) {
 
 bool sampler::keep_window(const windows::trace& trace, int slot, bool at_start) {
   label_state& label = labels_[slot];
+  const double t0=now(); //DBG
   auto summary = summarize(trace, live_, file_.process().threads);
+  if(getenv("DBG")){fprintf(stderr,"W %s start=%d n=%.0f complete=%d settled=%d ana=%.2fms out=%.0f fl=%.0f added=%.4f\n",file_.kernel(slot).label,at_start,trace.counts.instructions,trace.complete,summary.window.settled,1e3*(now()-t0),summary.window.outside_bytes,trace.counts.flops,file_.process().added_seconds);for(auto&v:summary.views)fprintf(stderr,"    %s b=%.0f r=%.0f w=%.0f prog=%.0f dens=%.3f pat=%d stride=%ld settled=%d\n",v.use.label,v.use.bytes,v.use.read_bytes,v.use.written_bytes,v.use.progress,v.use.density,(int)v.use.pattern,v.use.stride,v.use.settled);} //DBG
   window_record& window = summary.window;
   const bool ran_out = trace.counts.instructions >= label.window_length;
-  const bool grows = !window.settled && ran_out && !label.has_had_longest &&
-                     label.window_length < windows::longest;
+  const double cost = 6 * label.window_length * seconds_per_instruction;
+  const double added = file_.process().added_seconds + cost;
+  const bool affordable = samples_all_ || for_first_launches.covers(added, elapsed_) ||
+                          (file_.kernel(slot).seconds > 3 * cost && for_unseen_launches.covers(added, elapsed_));
+  const bool grows = !window.settled && ran_out && affordable && !label.has_had_longest &&
+                     label.window_length < longest_window;
   if (grows) label.window_length *= 6;
-  if (!window.settled && !grows && label.window_length == windows::longest) {
+  if (!window.settled && !grows && label.window_length == longest_window) {
     label.has_had_longest = true;
     label.window_length /= 6;
   }
@@ -181,6 +193,7 @@ void sampler::keep_pages(int slot, double seconds) {
                sample_record{slot, static_cast<std::int32_t>(views.size()), file_.kernel(slot).calls, seconds},
                views);
   labels_[slot].history.sampled(seconds, bytes);
+  if(getenv("DBG"))fprintf(stderr,"P %s call=%ld t=%g bytes=%g cost=%.2fms added=%.4f\n",file_.kernel(slot).label,file_.kernel(slot).calls,seconds,bytes,1e3*(pages_seconds_+now()-began),file_.process().added_seconds); //DBG
 }
 
 }  // namespace rafter::tool

@@ -27,14 +27,14 @@ class sampler {
  private:
   struct label_state {
     launch_history history;
-    int window_length = windows::shortest;
+    int window_length = shortest_window;
     bool has_had_longest = false;
     int windows = 0;          ///< In mid-launch.
     double since_window = 0;  ///< The seconds of the launches since the last such.
   };
 
-  bool wants_pages(const label_state& label, int slot, double elapsed) const;
-  bool wants_window(const label_state& label, double elapsed) const;
+  bool wants_pages(const label_state& label, int slot) const;
+  bool wants_window(const label_state& label) const;
   /// Returns whether a longer window is worth taking.
   bool keep_window(const windows::trace& trace, int slot, bool at_start);
   void keep_pages(int slot, double seconds);
@@ -44,7 +44,7 @@ class sampler {
   std::vector<label_state> labels_;
   bool samples_all_ = std::getenv(all_bytes_variable) != nullptr;
   bool has_windows_, counts_pages_ = false;
-  double live_bytes_ = 0, seconds_per_byte_ = 1e-11, pages_seconds_ = 0;
+  double elapsed_ = 0, live_bytes_ = 0, seconds_per_byte_ = 1e-11, pages_seconds_ = 0;
   window_summary at_start_{};
   std::minstd_rand random_;
 };

@@ -24,8 +24,6 @@ struct trace {
   bool complete;  ///< The thread ran out of work.
 };
 
-inline constexpr int shortest = 30'000, longest = 1'080'000;
-
 /// Before any other call. The addresses are those of the functions that end a launch.
 obstacle prepare(std::span<void (*const)(std::uint64_t)> ends);
 

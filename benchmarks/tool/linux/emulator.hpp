@@ -203,7 +203,7 @@ class emulator {
   shadow_memory memory_;
   std::array<std::uint16_t, 1 << 16> numbers_;  ///< A hash table of places in `code_`.
   std::array<instruction, most_instructions> code_;
-  std::array<windows::access, windows::longest> accesses_;
+  std::array<windows::access, longest_window> accesses_;
   size_t traced_;
   std::uint16_t decoded_, current_;
   std::uint32_t time_;
