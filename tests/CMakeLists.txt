@@ -39,7 +39,8 @@ list(FILTER plain_sources EXCLUDE REGEX "/${rafter_other_system}/[a-z_]+.cpp$")
 set(kokkos_sources ${plain_sources})
 list(FILTER plain_sources EXCLUDE REGEX "/(engine|kernels|layouts)/[a-z_]+.cpp$")
 list(REMOVE_ITEM kokkos_sources ${plain_sources})
-rafter_test_program(plain_tests main.cpp ${plain_sources})
+rafter_test_program(plain_tests main.cpp ${plain_sources} ../benchmarks/tool/access_pattern.cpp)
+set_source_files_properties(../benchmarks/tool/access_pattern.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(plain_tests PRIVATE rafter::cli rafter_tool_headers rafter_rapidjson fmt::fmt)
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/core/format1\""
@@ -64,7 +65,7 @@ target_compile_options(kokkos_tests PRIVATE -O1 $<$<NOT:$<CXX_COMPILER_ID:GNU>>:
 set_target_properties(kokkos_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(engine/teams_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_test(NAME plain COMMAND plain_tests --gtest_filter=-Program.*:AnyProgram.*:Gated*:Launcher.*:Browser.*)
+add_test(NAME plain COMMAND plain_tests --gtest_filter=-Program.*:AnyProgram*:Gated*:Launcher.*:Browser.*)
 foreach(threads 1 2 3)
   add_test(NAME kernels_on_${threads}_threads COMMAND kokkos_tests --gtest_filter=-Large.*)
   # Spinning threads would starve each other where there are fewer cores.
@@ -75,9 +76,9 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME program COMMAND plain_tests --gtest_filter=Program.*)
   add_test(NAME action COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/action_test.sh" $<TARGET_FILE:rafter>)
 endif()
-# Pages are not watched in a program that has memory on a GPU.
+# Pages are not counted in a program that has memory on a GPU.
 if(NOT CMAKE_CROSSCOMPILING AND NOT rafter_device)
-  add_test(NAME any_program COMMAND plain_tests --gtest_filter=AnyProgram.*)
+  add_test(NAME any_program COMMAND plain_tests --gtest_filter=AnyProgram*)
   add_test(NAME gated_program COMMAND plain_tests --gtest_filter=Gated*)
 endif()
 if(NOT CMAKE_CROSSCOMPILING AND NOT RAFTER_SANITIZE)

@@ -79,7 +79,8 @@ int profile_program(const invocation& call, profile_settings& settings) {
     return status;
   }
 
-  auto result = profile_result(measure_roofs_for(call, run), run, printable(settings.record_args ? joined(command, " ") : command[0]),
+  auto result = profile_result(measure_roofs_for(call, run), run,
+                               printable(settings.record_args ? joined(command, " ") : command[0]),
                                settings.additions);
   result.build.project_commit = project_commit(command);
   const output answer{profile_text(result), to_json(result),

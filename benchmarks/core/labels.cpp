@@ -26,13 +26,15 @@ std::string label_meaning(const std::string& label) {
       {"partial", "the run was interrupted"},
       {"shared_cores", "several ranks run on the same cores or GPU"},
       {"may_overstate",
-       "its bytes may include some that it does not use, since they are counted in whole pages or with a view's gaps"},
+       "its bytes may include some that it does not use, since they are counted in whole pages or "
+       "with a view's gaps"},
       {"pages_only",
-       "its bytes are the pages that it touches, counted once even if they are both read and written"},
+       "its bytes are the pages that it touches, counted once even if they are both read and "
+       "written"},
       {"sizes_vary", "its launches differ in size, and its figures are their mean"},
-      {"uncertain_bytes",
-       "too little of it was sampled to be sure of its bytes; try --all-bytes"},
-      {"not_sampled", "it has no bytes, since sampling it would have slowed the run; try --all-bytes"},
+      {"uncertain_bytes", "too little of it was sampled to be sure of its bytes; try --all-bytes"},
+      {"not_sampled",
+       "it has no bytes, since sampling it would have slowed the run; try --all-bytes"},
       {"outside_views", "it has no bytes, since it uses memory that Kokkos did not allocate"},
       {"on_device",
        "it ran on a GPU, where bytes cannot be sampled; --bytes-from takes them from a CPU "

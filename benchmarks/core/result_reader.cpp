@@ -200,10 +200,12 @@ run_result parse_result(input_file file) {
     };
     run.profile = {profile->text_at("command"), profile->text_at("failure"),
                    seconds("seconds"),          seconds("outside_seconds"),
-                   seconds("added_seconds"),    profile->text_at("machine"), profile->text_at("missing")};
+                   seconds("added_seconds"),    profile->text_at("machine"),
+                   profile->text_at("missing")};
     if (const auto regions = profile->find("regions")) {
       for (const auto& r : regions->items())
-        run.profile->regions.push_back({r.at("name").text(), r.at("calls").number(0, largest_figure),
+        run.profile->regions.push_back({r.at("name").text(),
+                                        r.at("calls").number(0, largest_figure),
                                         r.at("seconds").number(0, largest_figure),
                                         r.at("kernel_seconds").number(0, largest_figure)});
     }

@@ -86,7 +86,8 @@ void draw_roofs(chart& c, const roofline_machine& m, int colour, bool with_cache
 }  // namespace
 
 roofline_machine roofline_machine_of(const machine_sheet& sheet) {
-  return {sheet.title, sheet.has_estimated_roofs() ? "partly estimated" : "published", sheet.limits()};
+  return {sheet.title, sheet.has_estimated_roofs() ? "partly estimated" : "published",
+          sheet.limits()};
 }
 
 std::vector<roofline_machine> roofline_machines(const run_result& run) {
@@ -96,7 +97,8 @@ std::vector<roofline_machine> roofline_machines(const run_result& run) {
     if (on.measured.bandwidth.empty() || compute_roofs(on.measured).empty()) continue;
     all.push_back({on.facts.name, run.predicted ? "predicted" : "measured", on.measured, {}, p});
     for (const auto& c : run.cases) {
-      if (c.platform == p && c.has("roofline_efficiency") && c.has("flops")) all.back().cases.push_back(&c);
+      if (c.platform == p && c.has("roofline_efficiency") && c.has("flops"))
+        all.back().cases.push_back(&c);
     }
   }
   return all;

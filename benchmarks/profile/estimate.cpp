@@ -1,54 +1,76 @@
 #include "rafter/benchmarks/profile/estimate.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <set>
+#include <utility>
 
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {
 
-template <class View>
-std::string label_of(const View& view) {
-  return printable(std::string(view.label, strnlen(view.label, sizeof(view.label))));
+using keyed_views = std::map<view_key, view_totals>;
+
+const pooled_use& use_of(const pooled_uses& uses, const tool::view_name& name) {
+  static const pooled_use unseen;
+  const auto found = uses.find(key_of(name));
+  return found == uses.end() ? unseen : found->second;
 }
 
-double sum_of(const page_sample& sample, double tool::view_pages::* figure) {
-  double sum = 0;
-  for (const auto& view : sample.of_views) sum += view.*figure;
-  return sum;
+double used_bytes(const tool::view_pages& pages, const pooled_uses& uses) {
+  return pages.bytes * (pages.exact ? 1 : use_of(uses, pages.name).density);
+}
+
+/// Another thread's work, such as writing a checkpoint, references pages too, now and then.
+void drop_background(std::vector<page_sample>& samples, const pooled_uses& uses) {
+  std::map<view_key, size_t> times;
+  for (const auto& sample : samples) {
+    for (const auto& pages : sample.of_views) ++times[key_of(pages.name)];
+  }
+  for (auto& sample : samples) {
+    std::erase_if(sample.of_views, [&](const auto& pages) {
+      const auto key = key_of(pages.name);
+      return !uses.empty() && !uses.contains(key) && times[key] < samples.size();
+    });
+  }
 }
 
 /// The launches that each sample stands for: those nearest to it in duration and in the run.
-std::vector<double> launches_per_sample(const tool::kernel_record& k,
+std::vector<double> launches_per_sample(const tool::launch_counts& counts,
                                         const std::vector<page_sample>& samples,
-                                        int threads, kernel_totals& all) {
-  using counts = tool::launch_counts;
-  std::vector<double> bytes;
-  bytes.reserve(samples.size());
-  for (const auto& s : samples) bytes.push_back(sum_of(s, &tool::view_pages::bytes));
+                                        const pooled_uses& uses, int threads, kernel_totals& all) {
+  std::vector<double> bytes(samples.size());
+  std::vector<double> sizes(samples.size());
+  for (size_t s = 0; s < samples.size(); ++s) {
+    for (const auto& pages : samples[s].of_views) {
+      bytes[s] += used_bytes(pages, uses);
+      sizes[s] += used_bytes(pages, uses) * pages.size / std::max(1.0, pages.bytes);
+    }
+  }
   all.varies = std::ranges::max(bytes) > 1.1 * std::ranges::min(bytes);
   std::vector<double> launches(samples.size());
   double total = 0;
   double in_doubt = 0;
-  for (int cell = 0; cell < counts::periods * counts::classes; ++cell) {
-    const int period = cell / counts::classes;
-    const double count = k.launches.count[period][cell % counts::classes];
+  constexpr int classes = tool::launch_counts::classes;
+  for (int cell = 0; cell < tool::launch_counts::periods * classes; ++cell) {
+    const int period = cell / classes;
+    const double count = counts.count[period][cell % classes];
     if (count == 0) continue;
-    const double seconds = counts::seconds_of(cell % counts::classes);
-    const double call = (period + 0.5) * static_cast<double>(k.launches.period_calls) - 0.5;
+    const double seconds = tool::launch_counts::seconds_of(cell % classes);
+    const double call = (period + 0.5) * static_cast<double>(counts.period_calls) - 0.5;
     const auto nearest = std::ranges::min_element(samples, {}, [&](const page_sample& s) {
       return std::abs(std::log2(seconds / std::max(1e-7, s.seconds))) +
              std::abs(call - static_cast<double>(s.call)) / all.calls;
     });
     const size_t s = nearest - samples.begin();
-    // Far from every sample, a launch's size follows its time, up to the whole of the views.
-    const double most = sum_of(*nearest, &tool::view_pages::size) / std::max(1.0, bytes[s]);
+    // Far from every sample, a launch's size may follow its time, up to the whole of the views.
+    const double most = std::max(1.0, sizes[s] / std::max(1.0, bytes[s]));
     const double ratio = seconds / std::max(1e-7, nearest->seconds);
-    const double by_time = ratio < 0.4 || ratio > 2.5 ? std::min(ratio, std::max(1.0, most)) : 1;
-    // A sampled launch may just have been held up, unless no cache is fast enough to explain it.
+    const double by_time = ratio < 0.4 || ratio > 2.5 ? std::min(ratio, most) : 1;
+    // The sampled launch may just have been held up, unless no cache is fast enough for that.
     const bool scales = (nearest->call > 0 && all.varies) || bytes[s] / seconds > threads * 3e11;
     launches[s] += count * (scales ? by_time : 1);
     total += count * (scales ? by_time : 1) * bytes[s];
@@ -59,163 +81,139 @@ std::vector<double> launches_per_sample(const tool::kernel_record& k,
   return launches;
 }
 
-/// What all the windows say of one view.
-struct pooled_use {
-  double bytes = 0, read = 0, written = 0;
-  double density = 1;
-  bool in_doubt = false;  ///< No window was long enough to show whether its gaps are filled.
-  tool::view_use typical{};
-};
-
-struct sighting {
-  const window_sample* window;
-  const tool::view_use* use;
-};
-
-/// A loop that is found at two offsets within its stride, in one launch, makes several passes.
-bool makes_passes(const std::vector<sighting>& seen) {
-  return std::ranges::any_of(seen, [&](const sighting& a) {
-    return std::ranges::any_of(seen, [&](const sighting& b) {
-      return a.window->call == b.window->call && a.window != b.window &&
-             a.use->pattern == tool::access_pattern::strided && b.use->pattern == a.use->pattern &&
-             a.use->stride == b.use->stride && a.use->phase != b.use->phase;
-    });
-  });
-}
-
-pooled_use pool(const std::vector<sighting>& seen) {
-  // A thread's whole work shows the gaps best, and the mere end of it worst.
-  const auto trust = [](const sighting& s) {
-    return s.window->complete ? (s.window->at_start ? 3 : 0) : s.use->settled ? 2 : 1;
-  };
-  const int best = trust(*std::ranges::max_element(seen, {}, trust));
-  pooled_use pooled;
-  std::map<std::pair<tool::access_pattern, int64_t>, double> votes;
-  double used = 0;
-  double passed = 0;
-  double most_votes = 0;
-  for (const auto& s : seen) {
-    const tool::view_use& use = *s.use;
-    pooled.bytes += use.bytes;
-    pooled.read += use.read_bytes;
-    pooled.written += use.written_bytes;
-    used += trust(s) == best ? use.bytes : 0;
-    passed += trust(s) == best ? use.bytes / use.density : 0;
-    if (use.pattern == tool::access_pattern::unknown) continue;
-    const double vote = votes[{use.pattern, use.stride}] += use.accessed_bytes;
-    if (vote > most_votes) pooled.typical = use;
-    most_votes = std::max(most_votes, vote);
-  }
-  if (passed > 0 && (best == 3 || !makes_passes(seen))) pooled.density = used / passed;
-  pooled.in_doubt = best < 2 && pooled.density < 0.9 && pooled.typical.pattern != tool::access_pattern::unknown && std::ranges::none_of(seen, [](const sighting& s) { return s.window->counts.instructions >= tool::longest_window; });
-  return pooled;
-}
-
-/// The windows' work is to the launches' as the bytes that each got through.
-void add_work(kernel_totals& all, const std::vector<window_sample>& windows) {
-  const auto in_mid_launch = [](const window_sample& w) { return !w.at_start && w.views > 0; };
-  const bool skips_starts = std::ranges::count_if(windows, in_mid_launch) >= 4;
-  const bool by_writes = std::ranges::any_of(windows, [](const window_sample& w) {
-    return std::ranges::any_of(w.of_views,
-                               [](const auto& v) { return v.progress > 0 && v.written_bytes > 0; });
-  });
-  std::set<std::string> gauges;
-  std::map<std::string, double> accessed;
-  std::vector<tool::operation_counts> counts;
-  double progress = 0;
-  for (const auto& w : windows) {
-    if (w.views == 0 || (skips_starts && w.at_start)) continue;
-    counts.push_back(w.counts);
-    for (const auto& use : w.of_views) {
-      accessed[label_of(use)] += use.accessed_bytes;
-      if (use.progress == 0 || (by_writes && use.written_bytes == 0)) continue;
-      gauges.insert(label_of(use));
-      progress += use.progress;
+keyed_views sum_views(const std::vector<page_sample>& samples, const std::vector<double>& launches,
+                      const pooled_uses& uses, kernel_totals& all) {
+  keyed_views views;
+  double total = 0;
+  double overstated = 0;
+  double in_doubt = 0;
+  for (size_t s = 0; s < samples.size(); ++s) {
+    for (const auto& pages : samples[s].of_views) {
+      const pooled_use& use = use_of(uses, pages.name);
+      const double used = launches[s] * used_bytes(pages, uses);
+      const auto* pattern = std::array{"", "contiguous", "strided", "indirect"}.at(
+          static_cast<size_t>(use.typical.pattern) % 4);
+      views[key_of(pages.name)].add(
+          {used * use.bytes.read / use.bytes.touched, used * use.bytes.written / use.bytes.touched,
+           used, used / use.density, pattern, static_cast<double>(use.typical.stride),
+           use.typical.scattered});
+      total += used;
+      in_doubt += use.in_doubt ? used / use.density : 0;
+      overstated += pages.coarse || !uses.contains(key_of(pages.name)) ? used : 0;
     }
   }
-  double whole = 0;
-  for (const auto& [label, view] : all.views) {
-    if (gauges.contains(label)) whole += by_writes ? view.written_bytes : view.used_bytes;
+  all.uncertain = all.uncertain || in_doubt > 0.1 * total;
+  all.may_overstate = overstated > 0.05 * total;
+  return views;
+}
+
+/// The views whose bytes tell how much of a launch a window has got through.
+struct gauges {
+  std::set<view_key> keys;
+  bool by_writes = false;
+
+  explicit gauges(const std::vector<window_sample>& windows) {
+    for (const auto& w : windows) {
+      for (const auto& use : w.of_views) {
+        if (!use.is_gauge || (by_writes && use.all_written == 0)) continue;
+        if (use.all_written > 0 && !std::exchange(by_writes, true)) keys.clear();
+        keys.insert(key_of(use.name));
+      }
+    }
   }
-  if (whole == 0) return;
+
+  double in(const window_sample& w, const pooled_uses& uses) const {
+    double progress = 0;
+    for (const auto& use : w.of_views) {
+      const auto& bytes = use_of(uses, use.name).holds_arrays ? use.apart : use.bytes;
+      if (keys.contains(key_of(use.name))) progress += by_writes ? use.all_written : bytes.touched;
+    }
+    return progress;
+  }
+
+  double in(const keyed_views& views) const {
+    double progress = 0;
+    for (const auto& [key, view] : views) {
+      if (keys.contains(key)) progress += by_writes ? view.written_bytes : view.used_bytes;
+    }
+    return progress;
+  }
+};
+
+/// The windows' work is to the launches' as the bytes that each got through.
+void add_work(kernel_totals& all, const keyed_views& views, std::vector<window_sample> windows,
+              const pooled_uses& uses, const gauges& gauge) {
+  std::erase_if(windows, [](const auto& w) { return w.views == 0; });
+  if (std::ranges::count(windows, false, &window_sample::at_start) >= 4)
+    std::erase_if(windows, [](const auto& w) { return w.at_start; });
+  double progress = 0;
+  for (const auto& w : windows) progress += gauge.in(w, uses);
+  if (progress == 0 || gauge.in(views) == 0) return;
+  const double scale = gauge.in(views) / progress;
   all.calls_without_flops = 0;
-  const double scale = whole / progress;
-  for (const auto& c : counts) {
+  for (const auto& w : windows) {
+    const auto& c = w.counts;
     all.add({.work = {scale * c.instructions, scale * c.flops, scale * c.vector_flops,
                       scale * c.f32_flops, scale * c.integer_divisions, scale * c.slow_flops,
                       scale * c.calls}});
   }
   // Reading the clock before a launch takes a flop or two.
   if (all.work.flops < 1e-3 * all.work.instructions) all.work.flops = 0;
-  // A few scattered accesses reference many pages.
-  for (auto& [label, view] : all.views) {
-    if (!view.scattered || !accessed.contains(label)) continue;
-    const double share = std::min(1.0, scale * accessed[label] / view.used_bytes);
-    for (auto* bytes : {&view.read_bytes, &view.written_bytes, &view.used_bytes}) *bytes *= share;
-  }
 }
 
-void add_views(kernel_totals& all, const std::vector<double>& launches,
-               const std::vector<page_sample>& samples,
-               const std::map<std::string, pooled_use>& uses) {
-  std::map<std::string, std::set<size_t>> samples_with;
-  for (size_t s = 0; s < samples.size(); ++s) {
-    for (const auto& pages : samples[s].of_views) samples_with[label_of(pages)].insert(s);
-  }
-  double total = 0;
-  double doubtful = 0;
-  double in_doubt = 0;
-  for (size_t s = 0; s < samples.size(); ++s) {
-    for (const auto& pages : samples[s].of_views) {
-      const auto label = label_of(pages);
-      const auto seen = uses.find(label);
-      // Another thread's work, such as writing a checkpoint, references pages too.
-      if (seen == uses.end() && !uses.empty() && samples_with[label].size() < samples.size())
-        continue;
-      const pooled_use use = seen == uses.end() ? pooled_use{1, 1} : seen->second;
-      const double used = launches[s] * pages.bytes * (pages.exact ? 1 : use.density);
-      view_totals& view = all.views[label];
-      view.used_bytes += used;
-      view.passed_bytes += used / use.density;
-      view.read_bytes += used * use.read / use.bytes;
-      view.written_bytes += used * use.written / use.bytes;
-      view.pattern = std::array{"", "contiguous", "strided", "indirect"}.at(
-          static_cast<size_t>(use.typical.pattern) % 4);
-      view.stride = static_cast<double>(use.typical.stride);
-      view.scattered = use.typical.scattered;
-      total += used;
-      in_doubt += use.in_doubt ? used / use.density : 0;
-      doubtful += pages.coarse || seen == uses.end() ? used : 0;
+/// A gather references whole pages for a few elements. It uses no more than its rate in the windows
+/// allows. Returns the bytes that those rates foretell, over those that the pages show.
+std::map<view_key, double> limit_gathers(keyed_views& views,
+                                         const std::vector<window_sample>& windows,
+                                         const pooled_uses& uses, const gauges& gauge) {
+  std::map<view_key, double> most;
+  const double whole = gauge.in(views);
+  for (const auto& w : windows) {
+    const double progress = gauge.in(w, uses);
+    if (progress == 0 || whole == 0) continue;
+    for (const auto& use : w.of_views) {
+      double& bytes = most[key_of(use.name)];
+      const double in_window = use.scattered ? use.accessed_bytes : use.apart.touched;
+      bytes = std::max(bytes, in_window * whole / progress);
     }
   }
-  all.uncertain = all.uncertain || in_doubt > 0.1 * total;
-  all.may_overstate = doubtful > 0.05 * total;
+  for (auto& [key, view] : views) {
+    const double share = most[key] = most.contains(key) ? most[key] / view.used_bytes : 1;
+    if (share > 0.8 || gauge.keys.contains(key)) continue;
+    for (auto* bytes : {&view.read_bytes, &view.written_bytes, &view.used_bytes}) *bytes *= share;
+    if (!view.scattered) view.passed_bytes *= share;
+  }
+  return most;
+}
+
+/// A kernel that writes scattered runs of a view references more of it than it uses. That shows if
+/// it gets through less of a view of like size, such as its list of indices, than was foretold.
+bool scatters_runs(const page_sample& sample, const gauges& gauge,
+                   const std::map<view_key, double>& foretold) {
+  return std::ranges::any_of(sample.of_views, [&](const tool::view_pages& written) {
+    return gauge.keys.contains(key_of(written.name)) && written.bytes < 0.9 * written.size &&
+           std::ranges::any_of(
+               sample.of_views,
+               [&](const tool::view_pages& list) {
+                 return list.bytes < 0.6 * written.bytes && list.size >= written.size / 4 &&
+                        foretold.at(key_of(list.name)) > 1.5;
+               });
+  });
+}
+
+bool streams_outside_views(const std::vector<window_sample>& windows) {
+  double inside = 0;
+  double outside = 0;
+  for (const auto& w : windows) {
+    outside += w.outside_bytes;
+    for (const auto& use : w.of_views) inside += use.apart.touched;
+  }
+  return outside > 0.05 * inside;
 }
 
 }  // namespace
 
-void kernel_totals::add(const kernel_totals& other) {
-  using k = kernel_totals;
-  using w = work_totals;
-  using v = view_totals;
-  for (const auto sum :
-       {&k::calls, &k::seconds, &k::read_bytes, &k::written_bytes, &k::page_bytes,
-        &k::calls_without_bytes, &k::calls_without_flops, &k::calls_allocated_again})
-    this->*sum += other.*sum;
-  for (const auto sum : {&w::instructions, &w::flops, &w::vector_flops, &w::f32_flops,
-                         &w::integer_divisions, &w::slow_flops, &w::function_calls})
-    work.*sum += other.work.*sum;
-  for (const auto& [label, view] : other.views) {
-    const auto [known, is_new] = views.emplace(label, view);
-    for (const auto sum : {&v::read_bytes, &v::written_bytes, &v::used_bytes, &v::passed_bytes})
-      known->second.*sum += is_new ? 0 : view.*sum;
-  }
-  for (const auto flag : {&k::varies, &k::uncertain, &k::may_overstate, &k::outside_views,
-                          &k::on_device, &k::transfer})
-    this->*flag = this->*flag || other.*flag;
-}
-
-kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<page_sample>& samples,
+kernel_totals estimate_totals(const tool::kernel_record& k, std::vector<page_sample> samples,
                               const std::vector<window_sample>& windows, int threads) {
   const auto has = [&](tool::mark m) { return (k.marks & m) != 0; };
   kernel_totals all{static_cast<double>(k.calls), k.seconds};
@@ -223,20 +221,11 @@ kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<pa
   all.calls_allocated_again = static_cast<double>(k.calls_allocated_again);
   all.on_device = has(tool::on_device);
   all.transfer = has(tool::between_spaces);
+  all.outside_views = streams_outside_views(windows);
 
-  std::map<std::string, std::vector<sighting>> sightings;
-  double inside = 0;
-  double outside = 0;
-  for (const auto& w : windows) {
-    outside += w.outside_bytes;
-    for (const auto& use : w.of_views) {
-      inside += use.bytes;
-      if (use.bytes > 0 && use.density > 0) sightings[label_of(use)].push_back({&w, &use});
-    }
-  }
-  all.outside_views = outside > 0.05 * inside;
+  const auto uses = pool_windows(windows, samples);
   const bool is_sampled = !samples.empty() && !all.outside_views;
-  if (has(tool::known_bytes) && !has(tool::overflow) && (!is_sampled || sightings.empty()) &&
+  if (has(tool::known_bytes) && !has(tool::overflow) && (!is_sampled || uses.empty()) &&
       (!has(tool::with_gaps) || all.on_device)) {
     all.read_bytes = k.read_bytes;
     all.written_bytes = k.written_bytes;
@@ -247,15 +236,19 @@ kernel_totals estimate_totals(const tool::kernel_record& k, const std::vector<pa
     all.calls_without_bytes = all.calls;
     return all;
   }
-  std::map<std::string, pooled_use> uses;
-  for (const auto& [label, seen] : sightings) uses[label] = pool(seen);
-  add_views(all, launches_per_sample(k, samples, threads, all), samples, uses);
-  add_work(all, windows);
-  for (const auto& [label, view] : all.views) {
+  drop_background(samples, uses);
+  auto views =
+      sum_views(samples, launches_per_sample(k.launches, samples, uses, threads, all), uses, all);
+  const gauges gauge(windows);
+  add_work(all, views, windows, uses, gauge);
+  const auto foretold = limit_gathers(views, windows, uses, gauge);
+  all.may_overstate = all.may_overstate || scatters_runs(samples.back(), gauge, foretold);
+  for (const auto& [key, view] : views) {
     (uses.empty() ? all.page_bytes : all.read_bytes) += view.read_bytes;
     all.written_bytes += view.written_bytes;
+    const auto label = key.first.empty() ? fmt::format("(unlabelled #{})", key.second) : key.first;
+    if (!uses.empty()) all.views[printable(label)].add(view);
   }
-  if (uses.empty()) all.views.clear();
   return all;
 }
 

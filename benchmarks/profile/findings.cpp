@@ -48,7 +48,8 @@ std::optional<kernel_finding> layout_finding(const named_view& named, double cal
                     "LayoutRight.",
                     label, format_bytes(view.stride))};
   if (density > 0.6 || view.stride > 512) return std::nullopt;
-  const double moved = view.passed_bytes * std::min(1.0, (density * view.stride + 56) / view.stride);
+  const double moved =
+      view.passed_bytes * std::min(1.0, (density * view.stride + 56) / view.stride);
   return kernel_finding{
       "partial_records", label,
       fmt::format("It uses {:.0f} of every {:.0f} bytes of '{}'. Store that as SoA, with a view "
@@ -67,7 +68,7 @@ std::optional<kernel_finding> scalar_finding(const case_result& c, const kernel_
                        is_common(work.integer_divisions) || is_common(work.slow_flops);
   const auto is_contiguous = [](const auto& v) { return v.second.pattern == "contiguous"; };
   if (views.empty() || !std::ranges::all_of(views, is_contiguous) || !is_common(work.flops) ||
-      work.vector_flops > 0.2 * work.flops || !is_busy ||
+      work.vector_flops > 0.2 * work.flops || !is_busy || c.repetitions.front().seconds < 50e-6 ||
       counter_of(c, "roofline_efficiency").value_or(1) > 0.5)
     return std::nullopt;
   const auto* cause =

@@ -13,6 +13,9 @@ struct view_totals {
   std::string pattern;
   double stride = 0;
   bool scattered = false;
+
+  /// The larger of the two gives the pattern.
+  void add(const view_totals& other);
 };
 
 struct work_totals {

@@ -62,7 +62,7 @@ std::string next_step(const case_result& c, const platform& on) {
 
 std::vector<std::string> profile_advice(const run_result& run) {
   std::vector<std::string> all;
-  std::string previous;
+  std::vector<std::string> steps;
   const double seconds = std::max(1e-9, run.profile ? run.profile->seconds : 0);
   for (const auto& c : run.cases) {
     const double saving = counter_of(c, "saving_seconds").value_or(0);
@@ -76,10 +76,15 @@ std::vector<std::string> profile_advice(const run_result& run) {
                           c.bound.empty() ? "" : c.bound + " ", format_seconds(saving),
                           percent(saving / seconds))
             : fmt::format("takes {} of the run.", percent(values.at("share")));
-    const auto step = next_step(c, run.platforms.front());
-    all.push_back(fmt::format("{} {} {}", shortened(c.name, 80), state,
-                              step == previous ? "The same advice holds." : step));
-    previous = step;
+    auto step = next_step(c, run.platforms.front());
+    const auto view = c.findings.size() == 1 ? "'" + c.findings[0].view + "'" : "";
+    auto& gist = steps.emplace_back(step);
+    const size_t named = view.empty() ? std::string::npos : gist.find(view);
+    if (named != std::string::npos) gist.erase(named, view.size());
+    if (const size_t first = std::ranges::find(steps, gist) - steps.begin(); first < all.size())
+      step = fmt::format("The advice is as in {}{}.", first + 1,
+                         named == std::string::npos ? "" : ", for " + view);
+    all.push_back(fmt::format("{} {} {}", shortened(c.name, 80), state, step));
   }
   return all;
 }

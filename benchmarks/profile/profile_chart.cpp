@@ -44,7 +44,7 @@ void draw_steps(chart& c, const platform& on, const std::string& name, int colou
 }
 
 chart bandwidth_chart(const std::vector<named_profile>& profiles,
-                    const std::vector<machine_sheet>& others) {
+                      const std::vector<machine_sheet>& others) {
   xy low{INFINITY, INFINITY};
   xy high{0, 0};
   const auto include = [&](xy p) {
@@ -118,10 +118,12 @@ run_result for_roofline(run_result run) {
   std::erase_if(run.cases, [](const auto& c) {
     return counter_of(c, "flops").value_or(0) == 0 || counter_of(c, "share") < 0.005;
   });
-  std::ranges::stable_sort(run.cases, std::greater(), [](auto& c) { return counter_of(c, "share"); });
+  std::ranges::stable_sort(run.cases, std::greater(),
+                           [](auto& c) { return counter_of(c, "share"); });
   run.cases.resize(std::min<size_t>(run.cases.size(), 12));
   for (auto& c : run.cases) {
-    c.kernel = fmt::format("{} ({})", shortened(c.name, 30), percent(counter_of(c, "share").value_or(0)));
+    c.kernel =
+        fmt::format("{} ({})", shortened(c.name, 30), percent(counter_of(c, "share").value_or(0)));
     c.axes = {{"type", counter_of(c, "f32_share") > 0.5 ? "f32" : "f64"}};
   }
   return run;
@@ -149,7 +151,8 @@ chart profile_chart(const std::vector<named_profile>& profiles,
   }
   c.footnote = "The percentages are shares of the run.";
   if (left_out > 0)
-    c.footnote += fmt::format(" Not drawn: {} with little time or no flops.", counted(left_out, "kernel"));
+    c.footnote +=
+        fmt::format(" Not drawn: {} with little time or no flops.", counted(left_out, "kernel"));
   return c;
 }
 

@@ -80,7 +80,9 @@ void add_counts(case_result& c, const kernel_totals& all) {
     c.labels.emplace_back(all.on_device       ? "on_device"
                           : all.outside_views ? "outside_views"
                                               : "not_sampled");
-  const auto per_call = [&](double total) { return std::round(total / static_cast<double>(c.batch)); };
+  const auto per_call = [&](double total) {
+    return std::round(total / static_cast<double>(c.batch));
+  };
   const double bytes =
       per_call(all.read_bytes) + per_call(all.written_bytes) + per_call(all.page_bytes);
   if (all.calls_without_bytes > 0 || bytes == 0) return;
@@ -94,7 +96,8 @@ void add_counts(case_result& c, const kernel_totals& all) {
   for (const auto& [label, view] : all.views) {
     c.views.push_back({label, per_call(view.read_bytes), per_call(view.written_bytes), view.pattern,
                        view.stride});
-    c.footprint_bytes += std::llround(per_call(view.stride > 512 ? view.used_bytes : view.passed_bytes));
+    c.footprint_bytes +=
+        std::llround(per_call(view.stride > 512 ? view.used_bytes : view.passed_bytes));
   }
   if (all.calls_without_flops == 0) values["flops"] = per_call(all.work.flops);
   if (counter_of(c, "flops") > 0) {
@@ -115,9 +118,10 @@ std::pair<double, double> roofline_seconds(const case_result& c, const roofs& li
   const double flops = counter_of(c, "flops").value_or(0);
   const double f32 = flops * counter_of(c, "f32_share").value_or(0);
   const auto seconds = [](double count, double rate) { return rate > 0 ? count / rate : 0; };
-  return {seconds(counter_of(c, "useful_bytes").value_or(0), limits.bandwidth.back().bytes_per_second),
-          seconds(f32, limits.f32_flops_per_second) +
-              seconds(flops - f32, limits.f64_flops_per_second)};
+  return {
+      seconds(counter_of(c, "useful_bytes").value_or(0), limits.bandwidth.back().bytes_per_second),
+      seconds(f32, limits.f32_flops_per_second) +
+          seconds(flops - f32, limits.f64_flops_per_second)};
 }
 
 void add_roof(case_result& c, const platform& on) {
@@ -212,8 +216,9 @@ run_result profile_result(run_result measured, const profiled_run& run, const st
   };
   std::stable_sort(measured.cases.begin(), measured.cases.end(),
                    [&](const auto& a, const auto& b) { return gain(a) > gain(b); });
-  facts.missing = ran_on_device(run) ? "Access patterns are absent, because a GPU's instructions cannot be read."
-                                     : run.ranks.front().missing;
+  facts.missing = ran_on_device(run)
+                      ? "Access patterns are absent, because a GPU's instructions cannot be read."
+                      : run.ranks.front().missing;
   facts.regions = regions_of(run);
   measured.profile = facts;
   measured.partial = !run.failure.empty();

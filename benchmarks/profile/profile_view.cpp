@@ -89,7 +89,8 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
   kernel_table table{{"kernel"},
                      {},
                      {"bytes are those that the mean call reads and writes. to gain is the time "
-                      "that running at the roof would save: the memory's, or that of the arithmetic if a kernel is marked compute_bound."}};
+                      "that running at the roof would save: the memory's, or that of the "
+                      "arithmetic if a kernel is marked compute_bound."}};
   if (!run.platforms.front().ranks.empty()) {
     columns.push_back(
         {"max/mean", "imbalance", [](double ratio) { return fmt::format("{:.2f}", ratio); }});
@@ -99,8 +100,7 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
   }
   if (!facts.machine.empty()) {
     columns.push_back({"least", "least_seconds", format_seconds});
-    table.notes.push_back("least is the time of all calls at the roof of " + facts.machine +
-                          ".");
+    table.notes.push_back("least is the time of all calls at the roof of " + facts.machine + ".");
   }
   for (const auto& c : columns) table.titles.push_back(c.title);
 
@@ -131,10 +131,10 @@ kernel_table regions_table(const run_result& run, size_t name_width) {
   kernel_table table{{"region", "calls", "time", "share", "in kernels"}};
   for (const auto& [name, calls, seconds, in_kernels] : facts.regions) {
     if (table.rows.size() == most_kernels_shown) break;
-    table.rows.push_back({{shortened(name, name_width), fmt::format("{:.0f}", calls),
-                           format_seconds(seconds), percent(seconds / std::max(1e-9, facts.seconds)),
-                           format_seconds(in_kernels)},
-                          ""});
+    table.rows.push_back(
+        {{shortened(name, name_width), fmt::format("{:.0f}", calls), format_seconds(seconds),
+          percent(seconds / std::max(1e-9, facts.seconds)), format_seconds(in_kernels)},
+         ""});
   }
   return table;
 }
@@ -164,7 +164,8 @@ records profile_records(const std::vector<named_profile>& profiles) {
                                          "imbalance",           "least_seconds"};
   records all{{"profile", "name", "calls", "seconds"}, {}};
   all.names.insert(all.names.end(), figures.begin(), figures.end());
-  all.names.insert(all.names.end(), {"label", "useful_bytes", "flops", "vector_share", "bound", "findings"});
+  all.names.insert(all.names.end(),
+                   {"label", "useful_bytes", "flops", "vector_share", "bound", "findings"});
   for (const auto& [name, run] : profiles) {
     for (const auto& c : run->cases) {
       auto& row = all.rows.emplace_back(

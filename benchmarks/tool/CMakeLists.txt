@@ -16,4 +16,5 @@ target_link_libraries(rafter_tool PRIVATE rafter_tool_headers rafter_warnings Th
 target_compile_options(rafter_tool PRIVATE -O2 -fno-sanitize=all)
 target_link_options(rafter_tool PRIVATE -fno-sanitize=all)
 set_target_properties(rafter_tool PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
-  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH "$ORIGIN"
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

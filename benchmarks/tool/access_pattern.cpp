@@ -27,7 +27,8 @@ struct stretch {
   double length() const { return static_cast<double>(end - begin); }
 };
 
-/// Those that did anything new, by address. Reading what the kernel wrote takes nothing from memory.
+/// Those that did anything new, by address. Reading what the kernel wrote takes nothing from
+/// memory.
 std::vector<stretch> first_touches(const std::vector<access>& accesses) {
   struct line {
     std::uint64_t touched, written;
@@ -72,6 +73,11 @@ std::vector<stretch> joined(const std::vector<stretch>& sorted, std::uintptr_t w
   return all;
 }
 
+/// The fields of one view lie further apart.
+bool are_near(std::uintptr_t distance, std::uint64_t view_bytes) {
+  return distance <= view_bytes / 32;
+}
+
 /// A stencil has a front in each of several rows, each with instructions of its own. Over a launch
 /// they pass the same bytes, so neighbours count as one. Empty if the pieces are no such fronts.
 std::vector<stretch> merged_fronts(const std::vector<stretch>& pieces, std::uint64_t view_bytes) {
@@ -80,7 +86,7 @@ std::vector<stretch> merged_fronts(const std::vector<stretch>& pieces, std::uint
   std::uintptr_t last_begin = 0;
   for (const auto& s : pieces) {
     if (!instructions.insert(s.instruction).second) return {};
-    if (s.begin - std::exchange(last_begin, s.begin) > view_bytes / 32) {
+    if (!are_near(s.begin - std::exchange(last_begin, s.begin), view_bytes) || fronts.empty()) {
       fronts.push_back(s);
       continue;
     }
@@ -103,11 +109,13 @@ struct window_shape {
   std::uint32_t middle;  ///< Of the time in which views are accessed.
   bool complete;
   int threads;
+  bool is_f64;
 };
 
 /// Gaps are unused bytes, unless the loop comes back to fill them, as a swapped or tiled one does.
 void find_density(view_use& use, const std::vector<stretch>& touches,
-                  const std::vector<stretch>& fronts, const window_shape& shape) {
+                  const std::vector<stretch>& fronts, strides::coverage covered,
+                  const window_shape& shape) {
   const auto runs = joined(touches, 0);
   const double used = total(runs, &stretch::length);
   const auto count = static_cast<double>(runs.size());
@@ -117,18 +125,22 @@ void find_density(view_use& use, const std::vector<stretch>& touches,
   const auto is_early = [&](const stretch& s) { return s.first_time < shape.middle; };
   const auto grew = [&](const stretch& s) { return is_early(s) && s.last_time >= shape.middle; };
   const bool comes_back = 2 * total(runs, grew) >= std::max(8.0, total(runs, is_early));
-  use.density = fronts.empty() || shape.complete
-                    ? used / passed
-                    : std::min(1.0, total(fronts, &stretch::fresh) / total(fronts, &stretch::length));
-  use.settled = shape.complete ||
-                (comes_back ? used >= 64 * count : use.density > 0.9 || !fronts.empty());
+  use.density =
+      fronts.empty() || shape.complete
+          ? used / passed
+          : std::min(1.0, total(fronts, &stretch::fresh) / total(fronts, &stretch::length));
+  // Fronts in several rows may each use their own part of the records that all of them pass.
+  if (!shape.complete && used / count < covered.step)
+    use.density = std::max(use.density, covered.share);
+  use.settled =
+      shape.complete || (comes_back ? used >= 64 * count : use.density > 0.9 || !fronts.empty());
   // The other threads may fill what this one has left: the columns after its own, or the tiles
   // between its own. A stencil reads beyond its tiles.
   const bool filled = comes_back && (!shape.complete || use.density * shape.threads > 0.85);
   const double all_threads =
       shape.threads * used / static_cast<double>(runs.back().end - runs.front().begin);
   const bool takes_turns = use.pattern == access_pattern::contiguous && shape.threads > 1 &&
-                           all_threads > 0.85 && all_threads < (use.written_bytes > 0 ? 1.2 : 3.2);
+                           all_threads > 0.85 && all_threads < (use.bytes.written > 0 ? 1.2 : 3.2);
   if (filled || takes_turns || runs.size() < 8) use.density = 1;
   use.settled = use.settled || takes_turns;
 }
@@ -136,7 +148,6 @@ void find_density(view_use& use, const std::vector<stretch>& touches,
 struct view_analysis {
   seen_view seen;
   std::uint64_t size;
-  double written_bytes;
   size_t first_writes, late_touches;
 };
 
@@ -144,11 +155,11 @@ view_analysis analyze(const std::vector<access>& accesses, const allocations::va
                       const window_shape& shape) {
   const auto touches = first_touches(accesses);
   view_analysis found{{view.first, {}, total(touches, &stretch::fresh)}, view.second.bytes};
-  found.written_bytes = total(touches, &stretch::written);
+  found.seen.use.all_written = total(touches, &stretch::written);
   found.first_writes = std::ranges::count_if(touches, [](auto& s) { return s.written > 0; });
   view_use& use = found.seen.use;
-  copy_label(use.label, view.second.label);
-  strides::describe(use, accesses);
+  use.name = name_of(view.second);
+  const auto covered = strides::describe(use, accesses, shape.is_f64);
 
   // At its start a window finds everything new, so only its second half shows the steady state.
   auto late = touches;
@@ -158,12 +169,21 @@ view_analysis analyze(const std::vector<access>& accesses, const allocations::va
   const double halves = shape.complete || late.empty() ? 1 : 2;
   const auto pieces = joined(late.empty() ? touches : late, small_gap);
   const auto fronts = merged_fronts(pieces, view.second.bytes);
-  const auto& counted = fronts.empty() || shape.complete ? pieces : fronts;
-  use.read_bytes = halves * total(counted, &stretch::read);
-  use.written_bytes = halves * total(counted, &stretch::written);
-  use.bytes = std::max(halves * total(counted, &stretch::fresh), use.written_bytes);
+  const auto bytes_of = [&](const std::vector<stretch>& all) {
+    const double written = halves * total(all, &stretch::written);
+    return byte_counts{std::max(halves * total(all, &stretch::fresh), written),
+                       halves * total(all, &stretch::read), written};
+  };
+  use.bytes = bytes_of(fronts.empty() || shape.complete ? pieces : fronts);
+  use.apart = bytes_of(pieces);
+  for (size_t p = 1; p < pieces.size() && !fronts.empty() && !shape.complete; ++p) {
+    const std::uintptr_t distance = pieces[p].begin - pieces[p - 1].begin;
+    if (are_near(distance, view.second.bytes))
+      use.least_sweep =
+          std::max(use.least_sweep, 2 * static_cast<double>(distance * pieces.size()));
+  }
   for (const auto& a : accesses) use.accessed_bytes += a.bytes;
-  find_density(use, touches, fronts, shape);
+  find_density(use, touches, fronts, covered, shape);
   if (use.scattered) use.density = 1;
   use.settled = use.settled || use.scattered;
   return found;
@@ -171,21 +191,22 @@ view_analysis analyze(const std::vector<access>& accesses, const allocations::va
 
 /// Each point writes its own bytes, while it may read those of many. So the large views that are
 /// written measure the progress, and those that are read only where there are none.
-bool mark_progress(std::vector<view_analysis>& views) {
+bool mark_gauges(std::vector<view_analysis>& views) {
   const auto is_regular = [](const view_analysis& v) {
     return v.seen.is_sweep && v.seen.use.pattern != access_pattern::indirect;
   };
-  const bool by_writes = std::ranges::any_of(
-      views, [&](const auto& v) { return is_regular(v) && v.written_bytes > 0 && v.size > 1024; });
+  const bool by_writes = std::ranges::any_of(views, [&](const auto& v) {
+    return is_regular(v) && v.seen.use.all_written > 0 && v.size > 1024;
+  });
   const auto counts = [&](const view_analysis& v) {
-    return is_regular(v) && (!by_writes || v.written_bytes > 0);
+    return is_regular(v) && (!by_writes || v.seen.use.all_written > 0);
   };
   std::uint64_t largest = 0;
   for (const auto& v : views) largest = std::max(largest, counts(v) ? v.size : 0);
   size_t touches = 0;
   for (auto& v : views) {
     if (!counts(v) || 4 * v.size < largest) continue;
-    v.seen.use.progress = by_writes ? v.written_bytes : v.seen.use.bytes;
+    v.seen.use.is_gauge = true;
     touches = std::max(touches, by_writes ? v.first_writes : v.late_touches);
   }
   return touches >= 48;
@@ -223,13 +244,13 @@ window_summary summarize(const windows::trace& trace, const allocations& live, i
                           .complete = trace.complete,
                           .counts = trace.counts,
                           .outside_bytes = streamed_bytes(outside)}};
-  summary.window.work_instructions = by_view.empty() ? 0 : last - first;
+  const bool is_f64 = trace.counts.vector_flops > 0 && trace.counts.f32_flops == 0;
   std::vector<view_analysis> views;
   views.reserve(by_view.size());
   for (const auto& [address, accesses] : by_view)
     views.push_back(analyze(accesses, *live.find(address),
-                            {first + (last - first) / 2, trace.complete, threads}));
-  bool settled = mark_progress(views) || summary.window.outside_bytes > 0;
+                            {first + (last - first) / 2, trace.complete, threads, is_f64}));
+  bool settled = mark_gauges(views) || summary.window.outside_bytes > 0;
   for (const auto& v : views) {
     settled = settled && (v.seen.use.settled || v.size < 16384 || !v.seen.is_sweep);
     summary.views.push_back(v.seen);

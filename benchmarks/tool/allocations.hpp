@@ -6,11 +6,14 @@
 #include <string>
 #include <string_view>
 
+#include "rafter/benchmarks/tool/record.hpp"
+
 namespace rafter::tool {
 
 struct allocation {
   std::string label;
   std::uint64_t bytes = 0;
+  int number = 0;           ///< The least that no other live one with this label has.
   bool is_scratch = false;  ///< The threads' own memory, which stays in their caches.
   bool set_apart = false;   ///< Its pages are a mapping of their own.
 };
@@ -33,6 +36,12 @@ void copy_label(char (&to)[Size], std::string_view text) {
     label = label.substr(0, Size - 16) + "..." +
             std::to_string(std::hash<std::string_view>()(text) % 1'000'000'000);
   std::memcpy(to, label.c_str(), label.size() + 1);
+}
+
+inline view_name name_of(const allocation& view) {
+  view_name name{{}, view.number};
+  copy_label(name.label, view.label);
+  return name;
 }
 
 }  // namespace rafter::tool

@@ -139,7 +139,8 @@ RAFTER_EXPORT void kokkosp_init_library(int /*sequence*/, std::uint64_t /*versio
   if (const char* timings = std::getenv(timing_variable)) {
     active = make_turn_taker(timings);
   } else if (const char* folder = std::getenv(folder_variable)) {
-    active = make_profiler(folder, std::array{kokkosp_end_parallel_for, kokkosp_end_parallel_reduce, kokkosp_end_parallel_scan});
+    active = make_profiler(folder, std::array{kokkosp_end_parallel_for, kokkosp_end_parallel_reduce,
+                                              kokkosp_end_parallel_scan});
   }
   // A forked child would write into its parent's record.
   pthread_atfork(nullptr, nullptr, [] { active = nullptr; });
@@ -183,8 +184,8 @@ RAFTER_EXPORT void kokkosp_pop_profile_region() {
 }
 
 RAFTER_EXPORT void kokkosp_begin_deep_copy(space_handle to, const char* to_label,
-                                           const void* /*to_data*/, space_handle from,
-                                           const char* from_label, const void* /*from_data*/,
+                                           const void* to_data, space_handle from,
+                                           const char* from_label, const void* from_data,
                                            std::uint64_t bytes) {
   if (active == nullptr) return;
   if (mine.copying) drop_copy();
@@ -197,7 +198,8 @@ RAFTER_EXPORT void kokkosp_begin_deep_copy(space_handle to, const char* to_label
       std::string("deep_copy to ") + (*to_label == 0 ? "(unmanaged)" : to_label) +
       (fill ? "" : std::string(" from ") + (*from_label == 0 ? "(unmanaged)" : from_label));
   fence_devices();
-  const auto size = static_cast<double>(bytes);
+  // Kokkos does not copy a view onto itself.
+  const auto size = static_cast<double>(to_data == from_data ? 0 : bytes);
   mine.copying = begin_launch(label, {marks, fill ? 0 : size, size}) != ignored;
 }
 

@@ -107,8 +107,8 @@ class profiler final : public listener {
       l.written_bytes = regions.last_allocated;
       l.marks |= regions.allocated_again ? allocated_again : 0U;
     }
-    return file_->slot_of(std::string(label.substr(open + 2, close - open - 2)) + " (" + what + ")",
-                          l.marks);
+    const std::string view(label.substr(open + 2, close - open - 2));
+    return file_->slot_of((view.empty() ? "(unlabelled)" : view) + " (" + what + ")", l.marks);
   }
 
   void count_threads() {

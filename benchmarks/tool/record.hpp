@@ -82,7 +82,11 @@ struct process_record {
   double added_seconds;  ///< By sampling.
 };
 
-using view_label = char[112];
+/// Several views may have one label, or none.
+struct view_name {
+  char label[112];
+  std::int32_t number;
+};
 
 /// The pages that one launch referenced.
 struct sample_record {
@@ -92,7 +96,7 @@ struct sample_record {
 };
 
 struct view_pages {
-  view_label label;
+  view_name name;
   double bytes;
   bool exact;   ///< Counted byte by byte, so that it has no gaps to take off.
   bool coarse;  ///< A part of a view on huge pages.
@@ -117,19 +121,24 @@ struct window_record {
   bool settled;   ///< A longer one would tell no more.
   operation_counts counts;
   double outside_bytes;  ///< Streamed from or to memory that is no view.
-  double work_instructions;  ///< From the first access to a view to the last.
 };
 
 enum class access_pattern : std::uint8_t { unknown, contiguous, strided, indirect };
 
-/// Bytes count once, and those of a stencil's rows as of one row.
+/// Each byte counts once.
+struct byte_counts {
+  double touched, read, written;
+};
+
 struct view_use {
-  view_label label;
-  double bytes, read_bytes, written_bytes;
+  view_name name;
+  byte_counts bytes;      ///< With the rows of a stencil counted as one.
+  byte_counts apart;      ///< If what seem to be such rows are separate arrays in one view.
+  double least_sweep;     ///< They are rows only if the launch touches more bytes than this.
   double accessed_bytes;  ///< With repeats.
-  /// The bytes that measure the window's share of the launch; 0 if this view's do not.
-  double progress;
-  double density;  ///< The share of its pages' bytes that the launch uses.
+  double all_written;     ///< In the whole window, and not just its steady state.
+  bool is_gauge;          ///< Its bytes measure the window's share of the launch.
+  double density;         ///< The share of its pages' bytes that the launch uses.
   access_pattern pattern;
   bool scattered;  ///< Indirect, with jumps beyond what a prefetcher follows.
   bool settled;

@@ -30,14 +30,17 @@ class record_file {
 
   bool is_open() const { return process_ != nullptr; }
   process_record& process() const { return *process_; }
-  kernel_record& kernel(int slot) const { return reinterpret_cast<kernel_record*>(process_ + 1)[slot]; }
+  kernel_record& kernel(int slot) const {
+    return reinterpret_cast<kernel_record*>(process_ + 1)[slot];
+  }
 
   /// Kokkos's own launches have a label for each view, and must leave room for the program's.
   int slot_of(std::string_view label, std::uint32_t marks) {
     if (const auto found = slots_.find(label); found != slots_.end()) return found->second;
     const bool is_own = (marks & (known_bytes | region)) != 0;
     if (is_own && own_labels_ >= most_labels / 2)
-      return (marks & region) != 0 ? -1 : slot_of("(all further copies and initializations)", overflow);
+      return (marks & region) != 0 ? -1
+                                   : slot_of("(all further copies and initializations)", overflow);
     const int slot = process_->kernels;
     if (slots_.contains(other_labels)) return (marks & region) != 0 ? -1 : slot - 1;
     // The room is reserved first, as a full disk would otherwise end the program with SIGBUS.
@@ -55,7 +58,8 @@ class record_file {
   bool append(const char* ending, const Head& head, const std::vector<Item>& items) const {
     std::string bytes(reinterpret_cast<const char*>(&head), sizeof(head));
     bytes.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
-    const int file = open((path_ + ending).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    const int file =
+        open((path_ + ending).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0) return false;
     const bool written = write(file, bytes.data(), bytes.size()) == std::ssize(bytes);
     close(file);

@@ -16,8 +16,8 @@ struct allowance {
     return added <= std::max(seconds, share * elapsed);
   }
 };
-constexpr allowance for_first_samples{0.3, 0.075};
-constexpr allowance for_unseen_launches{0.2, 0.055};
+constexpr allowance for_heavy_kernels{0.35, 0.08};
+constexpr allowance for_light_kernels{0.2, 0.05};
 constexpr allowance for_further_samples{0.1, 0.03};
 constexpr allowance for_first_launches{0.06, 0.012};
 
@@ -34,7 +34,9 @@ sampler::sampler(record_file& file, std::span<void (*const)(std::uint64_t)> ends
 
 void sampler::allocated(const char* label, std::uintptr_t address, std::uint64_t bytes) {
   freed(address);
-  live_[address] = {label, bytes, std::strstr(label, "::scratch_mem") != nullptr};
+  auto& [count, spare] = numbers_[label];
+  const int number = spare.empty() ? ++count : spare.extract(spare.begin()).value();
+  live_[address] = {label, bytes, number, std::strstr(label, "::scratch_mem") != nullptr};
   live_bytes_ += static_cast<double>(bytes);
 }
 
@@ -42,6 +44,9 @@ void sampler::freed(std::uintptr_t address) {
   const auto gone = live_.extract(address);
   if (!gone) return;
   live_bytes_ -= static_cast<double>(gone.mapped().bytes);
+  auto& [count, spare] = numbers_[gone.mapped().label];
+  spare.insert(gone.mapped().number);
+  if (std::ssize(spare) == count) numbers_.erase(gone.mapped().label);
   if (gone.mapped().set_apart) pages::release(address, gone.mapped());
 }
 
@@ -52,12 +57,14 @@ bool sampler::wants_pages(const label_state& label, int slot) const {
   const kernel_record& k = file_.kernel(slot);
   const double cost = seconds_per_sample + seconds_per_byte_ * live_bytes_;
   const double added = file_.process().added_seconds;
-  if (k.calls < 2 && (samples_all_ || for_first_launches.covers(added + cost, elapsed_))) return true;
-  if (history.next_is_unseen() && history.samples < 64) {
-    const bool earned = k.seconds > (1 + history.samples) * cost;
-    if (samples_all_ || for_first_launches.covers(added + cost, elapsed_) ||
-        (earned && (history.samples == 0 ? for_first_samples : for_unseen_launches).covers(added, elapsed_)))
-      return true;
+  if (k.calls < 2 && (samples_all_ || for_first_launches.covers(added + cost, elapsed_)))
+    return true;
+  if (const double unseen = history.unseen_share(); unseen > 0.03 && history.samples < 64) {
+    const double at_stake = unseen * k.seconds;
+    const auto& allowed = at_stake < cost               ? for_first_launches
+                          : at_stake < 0.008 * elapsed_ ? for_light_kernels
+                                                        : for_heavy_kernels;
+    if (samples_all_ || allowed.covers(added + cost, elapsed_)) return true;
   }
   const double gap = std::max(12 * cost, k.seconds / (history.varies() ? 24 : 3));
   return history.since_sample + history.next_seconds() > gap &&
@@ -69,7 +76,7 @@ bool sampler::wants_window(const label_state& label) const {
   const double gap = 2e-6 * label.window_length * label.windows * std::max(1, label.windows / 8);
   return has_windows_ && label.history.samples > 0 && label.since_window >= gap &&
          label.history.next_seconds() > 20e-6 &&
-         (samples_all_ || (label.windows < 2 ? for_unseen_launches : for_further_samples)
+         (samples_all_ || (label.windows < 2 ? for_light_kernels : for_further_samples)
                               .covers(file_.process().added_seconds, elapsed_));
 }
 
@@ -113,8 +120,7 @@ double sampler::end(int slot, double seconds, bool observed) {
     unsampled = seconds = std::max(0.0, seconds - held);
     // Marking the pages again slows a launch, and counting them empties the caches.
     const double foreseen = label.history.next_seconds();
-    if (seconds > 0.7 * foreseen && seconds < 2.5 * foreseen + 1e-4 && foreseen > 0)
-      unsampled = foreseen;
+    if (foreseen > 0 && seconds < 2.5 * foreseen + 1e-4) unsampled = std::min(seconds, foreseen);
     if (std::exchange(counts_pages_, false)) keep_pages(slot, unsampled);
     if (trace) keep_window(*trace, slot, false);
     file_.process().added_seconds += held + now() - began;
@@ -127,15 +133,14 @@ double sampler::end(int slot, double seconds, bool observed) {
 
 bool sampler::keep_window(const windows::trace& trace, int slot, bool at_start) {
   label_state& label = labels_[slot];
-  const double t0=now(); //DBG
   auto summary = summarize(trace, live_, file_.process().threads);
-  if(getenv("DBG")){fprintf(stderr,"W %s start=%d n=%.0f complete=%d settled=%d ana=%.2fms out=%.0f fl=%.0f added=%.4f\n",file_.kernel(slot).label,at_start,trace.counts.instructions,trace.complete,summary.window.settled,1e3*(now()-t0),summary.window.outside_bytes,trace.counts.flops,file_.process().added_seconds);for(auto&v:summary.views)fprintf(stderr,"    %s b=%.0f r=%.0f w=%.0f prog=%.0f dens=%.3f pat=%d stride=%ld settled=%d\n",v.use.label,v.use.bytes,v.use.read_bytes,v.use.written_bytes,v.use.progress,v.use.density,(int)v.use.pattern,v.use.stride,v.use.settled);} //DBG
   window_record& window = summary.window;
   const bool ran_out = trace.counts.instructions >= label.window_length;
   const double cost = 6 * label.window_length * seconds_per_instruction;
   const double added = file_.process().added_seconds + cost;
-  const bool affordable = samples_all_ || for_first_launches.covers(added, elapsed_) ||
-                          (file_.kernel(slot).seconds > 3 * cost && for_unseen_launches.covers(added, elapsed_));
+  const bool affordable =
+      samples_all_ || for_first_launches.covers(added, elapsed_) ||
+      (file_.kernel(slot).seconds > 3 * cost && for_light_kernels.covers(added, elapsed_));
   const bool grows = !window.settled && ran_out && affordable && !label.has_had_longest &&
                      label.window_length < longest_window;
   if (grows) label.window_length *= 6;
@@ -185,15 +190,15 @@ void sampler::keep_pages(int slot, double seconds) {
   double bytes = 0;
   std::vector<view_pages> views;
   for (auto& [address, view] : found) {
-    copy_label(view.label, live_.at(address).label);
+    view.name = name_of(live_.at(address));
     view.size = static_cast<double>(live_.at(address).bytes);
     bytes += views.emplace_back(view).bytes;
   }
   file_.append(samples_ending,
-               sample_record{slot, static_cast<std::int32_t>(views.size()), file_.kernel(slot).calls, seconds},
+               sample_record{slot, static_cast<std::int32_t>(views.size()),
+                             file_.kernel(slot).calls, seconds},
                views);
   labels_[slot].history.sampled(seconds, bytes);
-  if(getenv("DBG"))fprintf(stderr,"P %s call=%ld t=%g bytes=%g cost=%.2fms added=%.4f\n",file_.kernel(slot).label,file_.kernel(slot).calls,seconds,bytes,1e3*(pages_seconds_+now()-began),file_.process().added_seconds); //DBG
 }
 
 }  // namespace rafter::tool

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <random>
+#include <set>
 #include <span>
 
 #include "rafter/benchmarks/tool/access_pattern.hpp"
@@ -41,6 +42,8 @@ class sampler {
 
   record_file& file_;
   allocations live_;
+  /// For each label, how many numbers its views have taken, and those that are free again.
+  std::map<std::string, std::pair<int, std::set<int>>> numbers_;
   std::vector<label_state> labels_;
   bool samples_all_ = std::getenv(all_bytes_variable) != nullptr;
   bool has_windows_, counts_pages_ = false;

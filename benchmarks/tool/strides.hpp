@@ -41,22 +41,20 @@ inline step step_of(std::span<const access* const> own) {
   return best;
 }
 
-/// From the offsets, within the step, of all that one pass through the loop touches.
-inline void describe_pass(view_use& use, std::span<const access> pass, std::int64_t step) {
+/// The offsets, within the step, of all that one pass through the loop touches.
+inline std::vector<std::int64_t> offsets_of(std::span<const access> pass, std::int64_t step) {
   std::vector<std::int64_t> offsets;
-  int widest = 0;
   for (const auto& a : pass) {
-    widest = std::max<int>(widest, a.bytes);
     for (int b = 0; b < a.bytes; ++b)
       offsets.push_back(static_cast<std::int64_t>(a.address + b) % step);
   }
   std::ranges::sort(offsets);
   offsets.erase(std::unique(offsets.begin(), offsets.end()), offsets.end());
-  if (static_cast<double>(offsets.size()) >= 0.75 * static_cast<double>(step)) {
-    use.pattern = access_pattern::contiguous;
-    use.stride = std::min<std::int64_t>(widest, step);
-    return;
-  }
+  return offsets;
+}
+
+inline void describe_strided(view_use& use, const std::vector<std::int64_t>& offsets,
+                             std::int64_t step) {
   // An unrolled loop repeats its pattern within the step.
   const auto repeats_after = [&](std::int64_t shift) {
     return std::ranges::all_of(offsets, [&](std::int64_t offset) {
@@ -70,8 +68,14 @@ inline void describe_pass(view_use& use, std::span<const access> pass, std::int6
   use.phase = offsets.front() % use.stride;
 }
 
+/// One pass through the loop uses this share of the step that it makes.
+struct coverage {
+  double step = 0, share = 0;
+};
+
 /// The busiest instruction that moves speaks for the view. Needs the accesses in their order.
-inline void describe(view_use& use, const std::vector<access>& accesses) {
+/// A move of a whole vector need not name its elements' type, so the arithmetic's is taken.
+inline coverage describe(view_use& use, const std::vector<access>& accesses, bool is_f64) {
   std::map<int, std::vector<const access*>> by_instruction;
   for (const auto& a : accesses) {
     auto& own = by_instruction[2 * a.instruction + (a.writes ? 1 : 0)];
@@ -81,7 +85,7 @@ inline void describe(view_use& use, const std::vector<access>& accesses) {
   for (const auto& entry : by_instruction) {
     if (entry.second.size() > own.size()) own = entry.second;
   }
-  if (own.size() < 8) return;
+  if (own.size() < 8) return {};
   own = own.last(std::min<size_t>(own.size(), 512));
   const step found = step_of(own);
   if (found.share < 0.6) {
@@ -89,16 +93,28 @@ inline void describe(view_use& use, const std::vector<access>& accesses) {
     const auto far = std::ranges::count_if(jumps, [](auto d) { return std::abs(d) > 4096; });
     use.pattern = access_pattern::indirect;
     use.scattered = 2 * static_cast<size_t>(far) > jumps.size();
-    return;
+    return {};
   }
   // Of several passes the fullest, since a condition may skip a part of one.
-  for (size_t i = own.size() / 2, tried = 0; i + found.accesses < own.size() && tried < 3; ++i) {
+  const std::int64_t length = std::abs(found.bytes);
+  std::vector<std::int64_t> offsets;
+  for (size_t i = own.size() / 2, tried = 0; i + found.accesses < own.size() && tried < 4; ++i) {
     const access* end = own[i + found.accesses];
-    if (static_cast<std::int64_t>(end->address - own[i]->address) != found.bytes) continue;
-    if (found.bytes == 0 || use.pattern == access_pattern::contiguous) return;
-    describe_pass(use, {own[i], end}, std::abs(found.bytes));
+    if (length == 0 || static_cast<std::int64_t>(end->address - own[i]->address) != found.bytes)
+      continue;
+    if (auto more = offsets_of({own[i], end}, length); more.size() > offsets.size()) offsets = more;
     ++tried;
   }
+  if (offsets.empty()) return {};
+  const coverage covered{static_cast<double>(length),
+                         static_cast<double>(offsets.size()) / static_cast<double>(length)};
+  if (covered.share < 0.75) {
+    describe_strided(use, offsets, length);
+  } else {
+    use.pattern = access_pattern::contiguous;
+    use.stride = own[0]->bytes > 8 && is_f64 ? 8 : own[0]->element_bytes;
+  }
+  return covered;
 }
 
 }  // namespace rafter::tool::strides

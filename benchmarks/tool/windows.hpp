@@ -14,7 +14,8 @@ struct access {
   std::uint32_t time;         ///< In instructions.
   std::uint16_t instruction;  ///< The same for each pass through a loop.
   std::uint8_t bytes;
-  bool writes;
+  bool writes : 1;
+  std::uint8_t element_bytes : 7;
 };
 
 /// Valid until the next window. The stack's accesses are left out.

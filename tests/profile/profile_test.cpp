@@ -6,7 +6,8 @@ namespace rafter::testing {
 namespace {
 
 TEST_F(AnyProgram, NoResultChanges) {
-  for (const std::string mode : {"bytes", "handler", "file", "fork", "unfinalized"}) {
+  for (const std::string mode :
+       {"bytes", "handler", "file", "background", "timers", "fork", "unfinalized"}) {
     const auto program =
         script("run", "exec '" RAFTER_SOLVER "' " + mode + " 12 >\"$1\" 2>/dev/null");
     ASSERT_EQ(std::system(("'" + program + "' '" + folder / "alone" + "'").c_str()), 0);
@@ -25,6 +26,7 @@ TEST_F(AnyProgram, LabelsStayTextAndTheirNumberIsBounded) {
       << err;
   EXPECT_GT(row("(all further labels)")["calls"].GetInt(), 900);
   EXPECT_EQ(json["benchmarks"].Size(), 2048);
+  EXPECT_EQ(row("after the views")["calls"].GetInt(), 1);
   // GCC names a lambda by its function, and Clang by its file.
   EXPECT_THAT(out, ::testing::AnyOf(HasSubstr("solver::triad\""), HasSubstr("solver.cpp\"")));
   EXPECT_THAT(folder.read("p.csv"), HasSubstr(",'=sizes,"));
@@ -52,6 +54,22 @@ TEST_F(AnyProgram, ProfilesCompareByTotalTimeAndNameTheProgramsCommit) {
   EXPECT_EQ(call({"compare", folder / "p.json", folder.write("q.json", to_json(profile))}), 1);
   EXPECT_THAT(out, ::testing::ContainsRegex("slower +5.00 [^\n]* triad"));
   EXPECT_THAT(out, ::testing::ContainsRegex("slower +3.00 [^\n]* .whole run."));
+}
+
+TEST_F(AnyProgram, RegionsAddUpTheirKernelsAndArgumentsAreKeptOnRequest) {
+  ASSERT_EQ(call({"profile", "--format", "json", "--", RAFTER_SOLVER, "bytes", "4", "secret"}), 0);
+  EXPECT_THAT(out, Not(HasSubstr("secret")));
+  const double triad = row("triad")["total_seconds"].GetDouble();
+  const auto& regions = json["context"]["profile"]["regions"];
+  ASSERT_EQ(regions.Size(), 2);
+  EXPECT_STREQ(regions[1]["name"].GetString(), "inner");
+  EXPECT_EQ(regions[1]["calls"].GetDouble(), 4);
+  EXPECT_NEAR(regions[1]["kernel_seconds"].GetDouble(), triad, 1e-4 * triad);
+  EXPECT_GT(regions[0]["kernel_seconds"].GetDouble(), triad);
+  EXPECT_EQ(row("a (initialization)")["written_bytes"].GetDouble(), 8 << 20);
+
+  ASSERT_EQ(call({"profile", "--record-args", "--", RAFTER_SOLVER, "bytes", "1", "secret"}), 0);
+  EXPECT_THAT(out, ::testing::AllOf(HasSubstr("secret"), HasSubstr("in kernels")));
 }
 
 TEST_F(AnyProgram, AFailureKeepsTheProfileAndAnAbsentToolIsExplained) {

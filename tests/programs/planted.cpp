@@ -45,16 +45,17 @@ void counts(int steps) {
     Kokkos::parallel_reduce(
         "k4", Kokkos::RangePolicy<space>(0, n), [=](long i, double& own) { own += a(i) * b(i); },
         sum);
-    Kokkos::parallel_for("k5", Kokkos::MDRangePolicy<space, Kokkos::Rank<2>>({1, 1}, {side - 1, side - 1}),
-                         [=](long i, long j) {
-                           v(i, j) = 0.25 * (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1));
-                         });
+    Kokkos::parallel_for(
+        "k5", Kokkos::MDRangePolicy<space, Kokkos::Rank<2>>({1, 1}, {side - 1, side - 1}),
+        [=](long i, long j) {
+          v(i, j) = 0.25 * (u(i - 1, j) + u(i + 1, j) + u(i, j - 1) + u(i, j + 1));
+        });
     Kokkos::parallel_for("k6", team(side, 1), [=](const team::member_type& member) {
       const int i = member.league_rank();
       double dot = 0;
       Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(member, side), [&](long j, double& own) { own += u(i, j) * b(j); },
-          dot);
+          Kokkos::TeamThreadRange(member, side),
+          [&](long j, double& own) { own += u(i, j) * b(j); }, dot);
       c(i) = dot;
     });
     Kokkos::parallel_reduce(

@@ -1,11 +1,14 @@
 // A Kokkos program that knows nothing of rafter. Its first argument chooses what it does, and its
 // second is the number of steps. MORE_WORK is a percentage that its kernel "smooth" does on top.
+#include <aio.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <Kokkos_Core.hpp>
 #include <atomic>
+#include <cerrno>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
@@ -59,6 +62,11 @@ struct solver {
       loop("one field", 0, n / 8, [=](long i) { records(i, 0) = 1; });
       loop("foreign", 0, 4 * n, [=, x = a](long i) { foreign(i) = x(i / 4); });
       Kokkos::deep_copy(c, a);
+      try {
+        Kokkos::deep_copy(c, part);
+      } catch (const std::runtime_error&) {
+        b(0) += 1;
+      }
       Kokkos::Profiling::popRegion();
     }
   }
@@ -69,6 +77,8 @@ struct solver {
       triad("<b>`rm`|\"x\"\n\xff");
       triad("=sizes", s % 2 == 0 ? n : n / 4);
     }
+    for (int s = 0; s < 2100; ++s) const field many("view " + std::to_string(s), 1);
+    triad("after the views", 1);
     for (int s = 0; s < 3000; ++s) triad("step " + std::to_string(s), 1);
   }
 
@@ -110,6 +120,41 @@ struct solver {
     std::printf("%ld failed writes\n", failures.load());
   }
 
+  /// The system reads a view while kernels run, and no signal is let through.
+  void background() const {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    std::FILE* out = std::tmpfile();
+    long written = 0;
+    for (int s = 0; s < steps; ++s) {
+      aiocb request{.aio_fildes = fileno(out), .aio_buf = c.data(), .aio_nbytes = 8 * n};
+      aio_write(&request);
+      triad();
+      while (aio_error(&request) == EINPROGRESS) usleep(100);
+      written += aio_return(&request);
+    }
+    std::printf("%ld bytes written\n", written);
+  }
+
+  /// It has a profiling timer and a use for SIGURG, and sleeps within a kernel.
+  void timers() const {
+    static std::atomic<int> ticks;
+    static std::atomic<int> urgent;
+    int cut_short = 0;
+    for (int s = 0; s < steps; ++s) {
+      if (s == steps / 2) std::signal(SIGURG, [](int) { ++urgent; });
+      triad();
+      loop("sleeping", 0, 1, [&](long) { cut_short += usleep(5000) == 0 ? 0 : 1; });
+      std::raise(SIGURG);
+    }
+    std::signal(SIGPROF, [](int) { ++ticks; });
+    const itimerval often{{0, 1000}, {0, 1000}};
+    setitimer(ITIMER_PROF, &often, nullptr);
+    while (ticks < 20) triad("beside");
+    std::printf("%d urgent, %d cut short\n", urgent.load(), cut_short);
+  }
+
   void forks() const {
     for (int s = 0; s < steps; ++s) {
       triad();
@@ -147,6 +192,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
                                                                 {"labels", &solver::labels},
                                                                 {"handler", &solver::handler},
                                                                 {"file", &solver::file},
+                                                                {"background", &solver::background},
+                                                                {"timers", &solver::timers},
                                                                 {"fork", &solver::forks}};
     if (mode == "tiny") {
       for (int i = 0; i < s.steps; ++i) s.triad("tiny", 1);

@@ -60,27 +60,49 @@ class emulator {
     auto& r = g().gpr;
     std::uint64_t& rip = g().rip += i.length;
     switch (i.does) {
-      case action::stop: return false;
-      case action::wait: return !(complete_ = true);
-      case action::system_call: return pretend_system_call();
-      case action::skip: break;
-      case action::native: run_natively(i); break;
-      case action::load_address: r[i.data] = i.displacement; break;
-      case action::branch: rip = holds(i.condition) ? i.immediate : rip; break;
-      case action::jump: rip = value_of(i); break;
+      case action::stop:
+        return false;
+      case action::wait:
+        return !(complete_ = true);
+      case action::system_call:
+        return pretend_system_call();
+      case action::skip:
+        break;
+      case action::native:
+        run_natively(i);
+        break;
+      case action::load_address:
+        r[i.data] = i.displacement;
+        break;
+      case action::branch:
+        rip = holds(i.condition) ? i.immediate : rip;
+        break;
+      case action::jump:
+        rip = value_of(i);
+        break;
       case action::call:
         push(std::exchange(rip, value_of(i)));
         ++counts_.calls;
         break;
-      case action::return_: rip = pop(); break;
-      case action::push: push(value_of(i)); break;
-      case action::pop: r[i.data] = pop(); break;
+      case action::return_:
+        rip = pop();
+        break;
+      case action::push:
+        push(value_of(i));
+        break;
+      case action::pop:
+        r[i.data] = pop();
+        break;
       case action::leave:
         r[rsp] = r[rbp];
         r[rbp] = pop();
         break;
-      case action::string: move_string(i); break;
-      case action::lanes: move_lanes(i); break;
+      case action::string:
+        move_string(i);
+        break;
+      case action::lanes:
+        move_lanes(i);
+        break;
     }
     return true;
   }
@@ -129,7 +151,9 @@ class emulator {
   void note(std::uint64_t address, size_t bytes, bool writes) {
     const bool on_stack = address + 128 >= g().gpr[rsp] && address < stack_ + (1 << 14);
     if (!on_stack)
-      accesses_[traced_++] = {address, time_, current_, static_cast<std::uint8_t>(bytes), writes};
+      accesses_[traced_++] = {address,  time_,
+                              current_, static_cast<std::uint8_t>(bytes),
+                              writes,   code_[current_].lane_bytes};
   }
 
   /// Of a masked operand, each stretch of the lanes that are in use.

@@ -128,7 +128,7 @@ inline void describe_memory(instruction& to, const ZydisDecodedOperand& o) {
   to.scale = o.mem.scale;
   to.thread_local_ = o.mem.segment == ZYDIS_REGISTER_FS;
   to.bytes = o.size / 8;
-  to.lane_bytes = std::max(1, o.element_size / 8);
+  to.lane_bytes = std::clamp(o.element_size / 8, 1, 8);
   to.reads = (o.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0;
   to.writes = (o.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
 }
@@ -194,12 +194,14 @@ inline instruction decode(std::uint64_t address, stub_code& stub) {
       describe_memory(to, o);
       relative = o.mem.base == ZYDIS_REGISTER_RIP;
     } else if (o.type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
-      to.immediate = o.imm.value.s + (o.imm.is_relative != 0 ? std::int64_t(address + d.length) : 0);
+      to.immediate =
+          o.imm.value.s + (o.imm.is_relative != 0 ? std::int64_t(address + d.length) : 0);
     } else if (o.type == ZYDIS_OPERAND_TYPE_REGISTER) {
       const auto kind = ZydisRegisterGetClass(o.reg.value);
       if (kind == ZYDIS_REGCLASS_GPR64 && visible) to.data = number_of(o.reg.value);
-      to.uses_vectors = to.uses_vectors || (kind != ZYDIS_REGCLASS_FLAGS &&
-                                            (kind < ZYDIS_REGCLASS_GPR8 || kind > ZYDIS_REGCLASS_GPR64));
+      to.uses_vectors =
+          to.uses_vectors || (kind != ZYDIS_REGCLASS_FLAGS &&
+                              (kind < ZYDIS_REGCLASS_GPR8 || kind > ZYDIS_REGCLASS_GPR64));
     }
   }
   const std::string_view name = ZydisMnemonicGetString(d.mnemonic);
@@ -212,7 +214,7 @@ inline instruction decode(std::uint64_t address, stub_code& stub) {
   } else if (to.does == action::lanes) {
     describe_lanes(to, name, operands.first(d.operand_count_visible));
   } else if (to.does == action::string) {
-    to.bytes = d.operand_width / 8;
+    to.lane_bytes = to.bytes = d.operand_width / 8;
     to.reads = name.starts_with("movs");
     to.repeats = (d.attributes & ZYDIS_ATTRIB_HAS_REP) != 0;
   }

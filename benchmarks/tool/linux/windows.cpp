@@ -52,8 +52,9 @@ int child(void* instructions) {
 /// The emulation runs in a process that shares the memory but not the signal handlers, so that its
 /// faults never reach the program's. It ends without SIGCHLD, and `wait` does not see it.
 void emulate(const mcontext_t& from, int instructions) {
-  constexpr std::array order{REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
-                             REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
+  constexpr std::array order{REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                             REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                             REG_R12, REG_R13, REG_R14, REG_R15};
   for (size_t r = 0; r < order.size(); ++r) rafter_guest.gpr[r] = from.gregs[order[r]];
   rafter_guest.rip = from.gregs[REG_RIP];
   constexpr std::uint64_t arithmetic_flags = 0x8d5;
