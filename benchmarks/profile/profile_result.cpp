@@ -127,7 +127,8 @@ std::pair<double, double> roofline_seconds(const case_result& c, const roofs& li
 void add_roof(case_result& c, const platform& on) {
   auto& [seconds, values, rank_seconds] = c.repetitions.front();
   const auto [memory, compute] = roofline_seconds(c, on.measured);
-  if (c.has("flops")) c.bound = compute > memory ? "compute" : "memory";
+  if (c.has("flops") && on.measured.f64_flops_per_second > 0)
+    c.bound = compute > memory ? "compute" : "memory";
   values["roof_bytes_per_second"] = on.measured.bandwidth.back().bytes_per_second;
   const double efficiency = values["roofline_efficiency"] = std::max(memory, compute) / seconds;
   values["saving_seconds"] = values.at("total_seconds") * std::max(0.0, 1 - efficiency);

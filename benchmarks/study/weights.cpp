@@ -20,8 +20,9 @@ constexpr double profile_noise = 0.05 / 3;
 bool counts_in_profile(const rated_problem& problem, double share, const study& all) {
   std::set<size_t> profiled;
   for (const auto& entry : all.profiles) profiled.insert(entry.first);
-  const bool is_own =
-      !problem.name.starts_with("Kokkos::") && !problem.name.starts_with("deep_copy to ");
+  const bool is_own = !problem.name.starts_with("Kokkos::") &&
+                      !problem.name.starts_with("deep_copy to ") &&
+                      !problem.name.ends_with(" (initialization)");
   return problem.best.size() == profiled.size() || (is_own && share >= 0.01);
 }
 

@@ -31,12 +31,12 @@ inline std::vector<std::int64_t> sorted_distances(std::span<const access* const>
 /// A short inner loop, as over a record's fields, makes the step span several accesses.
 inline step step_of(std::span<const access* const> own) {
   step best;
-  for (size_t lag = 1; lag <= 32 && 4 * lag <= own.size() && best.share < 0.9; ++lag) {
+  for (size_t lag = 1; lag <= 32 && 4 * lag <= own.size() && best.share < 0.97; ++lag) {
     const auto distances = sorted_distances(own, lag);
     const std::int64_t median = distances[distances.size() / 2];
     const double share = static_cast<double>(std::ranges::count(distances, median)) /
                          static_cast<double>(distances.size());
-    if (share > best.share + 0.05 && (median != 0 || lag == 1)) best = {lag, median, share};
+    if (share > best.share + 0.025 && (median != 0 || lag == 1)) best = {lag, median, share};
   }
   return best;
 }

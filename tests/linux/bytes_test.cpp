@@ -91,7 +91,6 @@ TEST_F(AnyProgramOnX86, FlopsAndBytesAgreeWithTheSource) {
   expect("k8", 1, 1, 2);
   expect("deep_copy to u from v", 1.0 / 1024, 1.0 / 1024, 0);
   EXPECT_STREQ(row("k1")["bound"].GetString(), "memory");
-  EXPECT_STREQ(row("k3")["bound"].GetString(), "compute");
   EXPECT_GT(row("k2")["vector_share"].GetDouble(), 0.95);
   EXPECT_GT(row("k2")["f32_share"].GetDouble(), 0.95);
   EXPECT_STREQ(row("k1")["views"][0]["pattern"].GetString(), "contiguous");

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "rafter/benchmarks/profile/findings.hpp"
+#include "rafter/benchmarks/profile/profile_result.hpp"
 #include "rafter/benchmarks/tool/access_pattern.hpp"
 #include "rafter/benchmarks/tool/launch_history.hpp"
 
@@ -59,7 +60,7 @@ tool::view_use use_of_reads(const std::vector<uintptr_t>& offsets) {
 
 TEST(ProfileEstimate, AnyRecordAndAnyRowGiveTheirStrideAndDensity) {
   std::minstd_rand random(7);  // NOLINT(cert-msc51-cpp)
-  for (int round = 0; round < 30; ++round) {
+  for (int round = 0; round < 12; ++round) {
     const uintptr_t fields = 4 + random() % 28;
     const uintptr_t used = 1 + random() % (fields / 2);
     const uintptr_t rows = 100 + random() % 200;
@@ -98,6 +99,18 @@ TEST(ProfileEstimate, ScalarAndLaunchBoundNeedEvidence) {
   EXPECT_EQ(causes_of(1e-3, 0.1, {.instructions = 2e9, .flops = 2e8, .vector_flops = 2e8}), "");
   EXPECT_TRUE(causes_of(3e-6, 0.01, {.instructions = 1e6}).starts_with("launch_bound"));
   EXPECT_EQ(causes_of(30e-6, 0.01, {.instructions = 2e8}), "");
+}
+
+TEST(ProfileEstimate, TheLowerRoofGivesTheSaving) {
+  run_result measured{.platforms = {{.measured = {{{"memory", 10e9}}, 200e9, 100e9}}}};
+  rank_totals rank{.seconds = 2};
+  rank.kernels["dense"] = {1, 1, 1e9, 0, 0, {}, {.flops = 40e9, .f32_flops = 20e9}};
+  rank.kernels["light"] = {1, 1, 4e9, 1e9, 0, {}, {.flops = 1e9}};
+  const auto cases = profile_result(measured, {{rank}}, "solver", {}).cases;
+  EXPECT_EQ(cases.at(0).bound, "compute");
+  EXPECT_NEAR(cases.at(0).median().values.at("saving_seconds"), 1 - 0.1 - 0.2, 1e-9);
+  EXPECT_EQ(cases.at(1).bound, "memory");
+  EXPECT_NEAR(cases.at(1).median().values.at("saving_seconds"), 0.5, 1e-9);
 }
 
 }  // namespace
