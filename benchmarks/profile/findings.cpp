@@ -74,7 +74,7 @@ std::optional<kernel_finding> scalar_finding(const case_result& c, const kernel_
   const auto* cause =
       is_common(work.integer_divisions)
           ? "It divides integers, as when it finds the row and the column from a flat index. Loop "
-            "over the rows, with an inner loop along each."
+            "over the rows, with an inner loop along each that has a 64-bit index."
       : is_common(work.function_calls)
           ? "It calls a function that is not inlined, such as exp or pow. Inline it, or take it "
             "out of the loop."
