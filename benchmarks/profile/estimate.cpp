@@ -155,7 +155,7 @@ void add_work(kernel_totals& all, const keyed_views& views, std::vector<window_s
     const auto& c = w.counts;
     all.add({.work = {scale * c.instructions, scale * c.flops, scale * c.vector_flops,
                       scale * c.f32_flops, scale * c.integer_divisions, scale * c.slow_flops,
-                      scale * c.calls}});
+                      scale * c.calls, scale * c.gathered_bytes}});
   }
   // Reading the clock before a launch takes a flop or two.
   if (all.work.flops < 1e-3 * all.work.instructions) all.work.flops = 0;

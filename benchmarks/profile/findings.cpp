@@ -68,22 +68,34 @@ std::optional<kernel_finding> scalar_finding(const case_result& c, const kernel_
                        is_common(work.integer_divisions) || is_common(work.slow_flops);
   const auto is_contiguous = [](const auto& v) { return v.second.pattern == "contiguous"; };
   if (views.empty() || !std::ranges::all_of(views, is_contiguous) || !is_common(work.flops) ||
-      work.vector_flops > 0.2 * work.flops || !is_busy || c.repetitions.front().seconds < 50e-6 ||
+      c.repetitions.front().seconds < 50e-6 ||
       counter_of(c, "roofline_efficiency").value_or(1) > 0.5)
     return std::nullopt;
+  const std::string& view = views.front().first;
+  // A list of indices, which would explain gathers, has smaller elements than the data.
+  const auto is_alike = [&](const auto& v) {
+    return v.second.stride == views.front().second.stride;
+  };
+  if (work.gathered_bytes > 0.75 * (all.read_bytes + all.written_bytes) &&
+      std::ranges::all_of(all.views, is_alike))
+    return kernel_finding{"scalar", view,
+                          fmt::format("It runs along '{}', but fills its vectors one element at a "
+                                      "time. Give the inner loop a 64-bit index, and copy the "
+                                      "views' pointers and sizes into local variables before it.",
+                                      view)};
+  if (work.vector_flops > 0.2 * work.flops || !is_busy) return std::nullopt;
   const auto* cause =
       is_common(work.integer_divisions)
           ? "It divides integers, as when it finds the row and the column from a flat index. Loop "
-            "over the rows, with an inner loop along each that has a 64-bit index."
+            "over the rows, with an inner loop along each."
       : is_common(work.function_calls)
           ? "It calls a function that is not inlined, such as exp or pow. Inline it, or take it "
             "out of the loop."
           : "The usual causes are a branch, views that may overlap, a sum whose order is fixed, "
             "and sqrt without -fno-math-errno. Compile with -O3 -march=native, and give each "
             "iteration an inner loop with '#pragma omp simd'.";
-  return kernel_finding{
-      "scalar", views.front().first,
-      fmt::format("It runs along '{}' but is not vectorised. {}", views.front().first, cause)};
+  return kernel_finding{"scalar", view,
+                        fmt::format("It runs along '{}' but is not vectorised. {}", view, cause)};
 }
 
 /// Without a count of its instructions, a launch must be about as short as an empty one.

@@ -20,7 +20,7 @@ struct view_totals {
 
 struct work_totals {
   double instructions = 0, flops = 0, vector_flops = 0, f32_flops = 0;
-  double integer_divisions = 0, slow_flops = 0, function_calls = 0;
+  double integer_divisions = 0, slow_flops = 0, function_calls = 0, gathered_bytes = 0;
 };
 
 /// All the calls of one label, on one rank or on several.

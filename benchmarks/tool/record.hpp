@@ -106,7 +106,7 @@ struct view_pages {
 struct operation_counts {
   double instructions, flops, vector_flops, f32_flops;
   double integer_divisions, slow_flops;  ///< The latter are divisions and square roots.
-  double calls;
+  double calls, gathered_bytes;
 };
 
 /// In instructions. Each window that is too short is followed by one of six times its length.

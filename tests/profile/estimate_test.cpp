@@ -97,6 +97,11 @@ TEST(ProfileEstimate, ScalarAndLaunchBoundNeedEvidence) {
   EXPECT_NE(causes_of(1e-3, 0.1, dividing).find("divides integers"), std::string::npos);
   EXPECT_EQ(causes_of(1e-3, 0.8, dividing), "");
   EXPECT_EQ(causes_of(1e-3, 0.1, {.instructions = 2e9, .flops = 2e8, .vector_flops = 2e8}), "");
+  EXPECT_NE(
+      causes_of(1e-3, 0.1,
+                {.instructions = 2e8, .flops = 2e8, .vector_flops = 2e8, .gathered_bytes = 1e9})
+          .find("one element at a time"),
+      std::string::npos);
   EXPECT_TRUE(causes_of(3e-6, 0.01, {.instructions = 1e6}).starts_with("launch_bound"));
   EXPECT_EQ(causes_of(30e-6, 0.01, {.instructions = 2e8}), "");
 }

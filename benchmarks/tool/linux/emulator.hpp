@@ -206,6 +206,7 @@ class emulator {
   }
 
   void move_lanes(const instruction& i) {
+    counts_.gathered_bytes += i.lanes * i.bytes;
     for (int lane = 0; lane < i.lanes; ++lane) {
       const bool active = i.mask >= 0
                               ? (mask_register(i.mask) >> lane & 1) != 0
