@@ -113,8 +113,8 @@ function(rafter_plain_folder)
   rafter_folder()
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   target_link_libraries(rafter_${name} ${ARGN} PRIVATE fmt::fmt)
-  # A build without kernels is made anew in every CI job.
-  if(RAFTER_SANITIZE OR NOT RAFTER_KERNELS)
+  # Such builds are made anew in every CI job.
+  if(RAFTER_SANITIZE OR RAFTER_SUBSET OR NOT RAFTER_KERNELS)
     target_compile_options(rafter_${name} PRIVATE -O0)
   else()
     target_compile_options(rafter_${name} PRIVATE -O1)

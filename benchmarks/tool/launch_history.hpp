@@ -49,7 +49,7 @@ class launch_history {
  private:
   static constexpr size_t longest_period = 128;
 
-  int class_before(size_t calls) const { return classes_[(calls_ - calls) % classes_.size()]; }
+  int class_before(size_t back) const { return classes_[(calls_ - back) % classes_.size()]; }
 
   /// The median of three cycles, since any one launch may have been held up.
   int next_class() const {

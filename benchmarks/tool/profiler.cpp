@@ -72,7 +72,8 @@ class profiler final : public listener {
   }
 
   void pop_region() override {
-    if (regions.depth == 0 || --regions.depth >= regions.open.size()) return;
+    if (regions.depth == 0) return;
+    if (--regions.depth >= regions.open.size()) return;
     const open_region& r = regions.open[regions.depth];
     if (r.slot < 0) return;
     kernel_record& k = file_->kernel(r.slot);

@@ -202,16 +202,17 @@ class emulator {
     }
     memory_.write(r[rdi], g().operand, bytes);
     note(std::exchange(r[rdi], r[rdi] + bytes), bytes, true);
-    if (i.repeats && (r[rcx] -= count) > 0) g().rip -= i.length;
+    r[rcx] -= i.repeats ? count : 0;
+    if (i.repeats && r[rcx] > 0) g().rip -= i.length;
   }
 
   void move_lanes(const instruction& i) {
     counts_.gathered_bytes += i.lanes * i.bytes;
     for (int lane = 0; lane < i.lanes; ++lane) {
-      const bool active = i.mask >= 0
-                              ? (mask_register(i.mask) >> lane & 1) != 0
-                              : *vector_bytes(i.mask_vector, (lane + 1) * i.bytes - 1) >= 0x80;
-      if (!active) continue;
+      const bool is_used = i.mask >= 0
+                               ? (mask_register(i.mask) >> lane & 1) != 0
+                               : *vector_bytes(i.mask_vector, (lane + 1) * i.bytes - 1) >= 0x80;
+      if (!is_used) continue;
       const void* index = vector_bytes(i.index, lane * i.index_bytes);
       const std::uint64_t address =
           base_of(i) + i.scale * (i.index_bytes == 4 ? *static_cast<const std::int32_t*>(index)
