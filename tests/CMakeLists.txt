@@ -15,9 +15,10 @@ target_link_libraries(slow_tool PRIVATE rafter_warnings)
 # Programs that stand for a user's, to profile and to gate.
 add_executable(solver programs/solver.cpp)
 target_link_libraries(solver PRIVATE Kokkos::kokkos Threads::Threads rafter_warnings)
-add_executable(planted programs/planted.cpp)
+add_executable(planted EXCLUDE_FROM_ALL programs/planted.cpp)
 target_link_libraries(planted PRIVATE Kokkos::kokkos rafter_warnings)
-target_compile_options(planted PRIVATE -O2 -fno-sanitize=all -UKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK ${rafter_cpu_flag})
+target_compile_options(planted PRIVATE -O2 -fno-sanitize=all -UKOKKOS_ENABLE_DEBUG_BOUNDS_CHECK ${rafter_cpu_flag}
+  $<$<NOT:$<CXX_COMPILER_ID:GNU>>:-Wno-pass-failed>)
 add_executable(changed programs/changed.cpp)
 target_link_libraries(changed PRIVATE Kokkos::kokkos rafter_warnings)
 target_compile_options(changed PRIVATE -O2 -fno-sanitize=all)
@@ -48,7 +49,10 @@ target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT
   "RAFTER_CHANGED=\"$<TARGET_FILE:changed>\"" "RAFTER_PLANTED=\"$<TARGET_FILE:planted>\""
   "RAFTER_SOLVER=\"$<TARGET_FILE:solver>\"" "RAFTER_SUITE=\"$<TARGET_FILE:suite>\"" "RAFTER_TOOL=\"$<TARGET_FILE:rafter_tool>\"")
 set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-add_dependencies(plain_tests rafter outside solver planted changed suite)
+add_dependencies(plain_tests rafter outside solver changed suite)
+if(NOT rafter_device AND rafter_system STREQUAL linux)
+  add_dependencies(plain_tests planted)
+endif()
 if(MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
   target_compile_definitions(plain_tests PRIVATE
     "RAFTER_MPIEXEC=\"${MPIEXEC_EXECUTABLE}\"" "RAFTER_TESTS=\"$<TARGET_FILE:plain_tests>\"")

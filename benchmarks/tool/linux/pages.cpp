@@ -35,6 +35,20 @@ bool clear_refs(char what) {
   return (std::ofstream("/proc/self/clear_refs") << what << std::flush).good();
 }
 
+/// A page whose address is still in the TLB would not be marked again.
+bool flush_tlb() {
+#ifdef __x86_64__
+  // Linux flushes all of it when over 33 pages are unmapped.
+  void* spare =
+      mmap(nullptr, 128 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  return spare != MAP_FAILED && munmap(spare, 128 * page) == 0;
+#else
+  // This also clears the soft-dirty bits, which may cost a fault for each page that is written
+  // next.
+  return clear_refs('4');
+#endif
+}
+
 }  // namespace
 
 bool forget_references(allocations& live) {
@@ -47,8 +61,7 @@ bool forget_references(allocations& live) {
     // Every time, since a freed neighbour may have shared one of these pages.
     advise_ends(address, a, MADV_RANDOM);
   }
-  // A page whose address is still in the TLB would not be marked again. Only 4 flushes that.
-  return clear_refs('1') && clear_refs('4');
+  return clear_refs('1') && flush_tlb();
 }
 
 std::map<std::uintptr_t, usage> referenced(const allocations& live) {
