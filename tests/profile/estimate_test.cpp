@@ -109,6 +109,7 @@ TEST(ProfileEstimate, ScalarAndLaunchBoundNeedEvidence) {
 TEST(ProfileEstimate, TheLowerRoofGivesTheSaving) {
   run_result measured{
       .platforms = {{.measured = {{{.level = "memory", .bytes_per_second = 10e9}}, 200e9, 100e9}}}};
+  measured.platforms[0].facts.caches.emplace_back();
   rank_totals rank{.seconds = 2};
   rank.kernels["dense"] = {1, 1, 1e9, 0, 0, {}, {.flops = 40e9, .f32_flops = 20e9}};
   rank.kernels["light"] = {1, 1, 4e9, 1e9, 0, {}, {.flops = 1e9}};
