@@ -8,8 +8,9 @@ namespace {
 TEST_F(AnyProgram, AProfileHasTimesAndSaysWhyItHasNoBytes) {
   ASSERT_EQ(call({"profile", "--out", folder / "p.json", "--", RAFTER_SOLVER, "bytes", "20"}), 0)
       << err;
-  EXPECT_THAT(out + err, HasSubstr("this system cannot watch pages"));
+  EXPECT_THAT(out, HasSubstr("absent,"));
   out = folder.read("p.json");
+  EXPECT_THAT(out, HasSubstr("this system does not show which pages are used"));
   EXPECT_EQ(row("triad")["calls"].GetInt(), 20);
   EXPECT_GT(row("triad")["real_time"].GetDouble(), 0);
   EXPECT_FALSE(row("triad").HasMember("read_bytes"));
