@@ -1,4 +1,4 @@
-foreach(folder support core host tool measure regress modelling profile study cli)
+foreach(folder support core host ranks select measure results predict profile/preload profile regress report cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -2,12 +2,12 @@
 
 #include <stdexcept>
 
-#include "rafter/benchmarks/engine/device_audit.hpp"
-#include "rafter/benchmarks/engine/kernel_check.hpp"
-#include "rafter/benchmarks/engine/launch_plan.hpp"
-#include "rafter/benchmarks/engine/memory.hpp"
-#include "rafter/benchmarks/engine/reference.hpp"
-#include "rafter/benchmarks/engine/tuned.hpp"
+#include "rafter/benchmarks/engine/kernel/device_audit.hpp"
+#include "rafter/benchmarks/engine/kernel/kernel_check.hpp"
+#include "rafter/benchmarks/engine/kernel/reference.hpp"
+#include "rafter/benchmarks/engine/runtime/launch_plan.hpp"
+#include "rafter/benchmarks/engine/runtime/memory.hpp"
+#include "rafter/benchmarks/engine/runtime/tuned.hpp"
 #include "rafter/layouts/aosoa.hpp"
 #include "rafter/layouts/field_first.hpp"
 #include "rafter/layouts/field_inner.hpp"

@@ -2,9 +2,9 @@
 
 // All that a program with kernels of its own needs. docs/your-kernel.md walks through one.
 #include "rafter/benchmarks/cli/main.hpp"
-#include "rafter/benchmarks/engine/families.hpp"
-#include "rafter/benchmarks/engine/kernel_check.hpp"
-#include "rafter/benchmarks/engine/runtime.hpp"
+#include "rafter/benchmarks/engine/kernel/kernel_check.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
+#include "rafter/benchmarks/engine/runtime/runtime.hpp"
 
 namespace rafter {
 namespace detail {

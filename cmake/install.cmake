@@ -15,7 +15,7 @@ install(FILES model/integers.hpp model/kernel_info.hpp model/machine.hpp model/o
 install(TARGETS rafter_layouts EXPORT layouts INCLUDES DESTINATION include)
 install(TARGETS rafter_support rafter_model rafter_core rafter_host rafter_engine rafter_public_launch
   EXPORT launch ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
-foreach(name measure tune regress cluster profile modelling study cli public_rafter public_harness public_report public_results)
+foreach(name ranks select measure results tune regress cluster profile predict report cli public_rafter)
   install(TARGETS rafter_${name} EXPORT libraries ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 endforeach()
 foreach(set layouts launch libraries)

@@ -2,8 +2,8 @@
 
 #include "rafter/benchmarks/core/backend.hpp"
 #include "rafter/benchmarks/kernels/builtin.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
-#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter::testing {

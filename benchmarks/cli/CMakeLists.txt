@@ -1,4 +1,4 @@
-rafter_plain_folder(PUBLIC rafter::regress rafter::study PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+rafter_plain_folder(PUBLIC rafter::regress rafter::report rafter::results PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 if(RAFTER_KERNELS)
   target_link_libraries(rafter_cli PUBLIC rafter::tune rafter::cluster)
 endif()

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "rafter/benchmarks/core/catalogue.hpp"
-#include "rafter/benchmarks/measure/ranks.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 
 namespace rafter {
 

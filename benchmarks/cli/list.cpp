@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "rafter/benchmarks/cli/options.hpp"
-#include "rafter/benchmarks/measure/axis_choices.hpp"
+#include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/support/json.hpp"
 #include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/text.hpp"

@@ -4,9 +4,9 @@
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/measure/platform_text.hpp"
-#include "rafter/benchmarks/measure/run_csv.hpp"
-#include "rafter/benchmarks/modelling/machines_view.hpp"
+#include "rafter/benchmarks/predict/machines_view.hpp"
+#include "rafter/benchmarks/results/platform_text.hpp"
+#include "rafter/benchmarks/results/run_csv.hpp"
 
 namespace rafter {
 namespace {

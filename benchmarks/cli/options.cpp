@@ -7,7 +7,7 @@
 
 #include "rafter/benchmarks/host/kokkos_flags.hpp"
 #include "rafter/benchmarks/host/sites.hpp"
-#include "rafter/benchmarks/measure/axis_choices.hpp"
+#include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/support/spelling.hpp"

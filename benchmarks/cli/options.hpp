@@ -3,7 +3,7 @@
 #include "rafter/benchmarks/cli/command.hpp"
 #include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/measure/measure.hpp"
-#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/benchmarks/support/output.hpp"
 
 // Options that several commands share. Each keeps a reference to what it fills in.

@@ -3,8 +3,8 @@
 
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
-#include "rafter/benchmarks/study/page.hpp"
-#include "rafter/benchmarks/study/summary.hpp"
+#include "rafter/benchmarks/report/page.hpp"
+#include "rafter/benchmarks/report/summary.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/support/text.hpp"

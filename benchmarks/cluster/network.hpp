@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rafter/benchmarks/cluster/network_file.hpp"
-#include "rafter/benchmarks/measure/ranks.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 
 namespace rafter {
 

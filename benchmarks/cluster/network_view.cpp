@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rafter/benchmarks/measure/ranks_view.hpp"
+#include "rafter/benchmarks/results/ranks_view.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
 

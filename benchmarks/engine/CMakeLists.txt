@@ -4,7 +4,7 @@ target_compile_options(rafter_engine PUBLIC ${rafter_kernel_flags})
 # Reading Kokkos's headers takes longer than compiling these files. The probes stay apart, since what
 # a compiler inlines depends on the size of the file.
 set_target_properties(rafter_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(roof_probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(runtime/roof_probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT RAFTER_INTRINSICS)
   target_compile_definitions(rafter_engine PUBLIC RAFTER_NO_INTRINSICS)
 endif()

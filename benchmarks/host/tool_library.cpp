@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "rafter/benchmarks/host/system.hpp"
+#include "rafter/benchmarks/profile/preload/record.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/tool/record.hpp"
 
 namespace rafter {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 #include "rafter/benchmarks/kernels/apps/boris.hpp"
 #include "rafter/benchmarks/kernels/apps/gradient.hpp"
 #include "rafter/benchmarks/kernels/apps/hdiff.hpp"

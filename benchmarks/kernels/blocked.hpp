@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 // The memory traffic of a blocked stencil without its arithmetic, named by arrays read and written.
 namespace rafter::blocked {

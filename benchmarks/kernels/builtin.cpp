@@ -1,7 +1,7 @@
 #include "rafter/benchmarks/kernels/builtin.hpp"
 
 #include "parts.hpp"
-#include "rafter/benchmarks/engine/runtime.hpp"
+#include "rafter/benchmarks/engine/runtime/runtime.hpp"
 #include "rafter/benchmarks/kernels/latency.hpp"
 #include "rafter/benchmarks/kernels/sparse.hpp"
 #include "rafter/benchmarks/kernels/transfer.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 // Sums of a spectral-element grid's fields.
 namespace rafter::fields {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "rafter/benchmarks/core/catalogue.hpp"
-#include "rafter/benchmarks/engine/fill.hpp"
-#include "rafter/benchmarks/engine/team.hpp"
+#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
+#include "rafter/benchmarks/engine/verify/fill.hpp"
 
 // What the families without point functions share.
 namespace rafter {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/cpu_memory.hpp"
+#include "rafter/benchmarks/engine/cpu/memory.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/model/integers.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 // Every neighbour has its own weight, so that a mirrored or transposed stencil fails verification.
 namespace rafter::stencil {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 #ifdef RAFTER_KOKKOS_KERNELS
 #include "rafter/benchmarks/kernels/stream_blas.hpp"

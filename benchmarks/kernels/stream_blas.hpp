@@ -5,7 +5,7 @@
 #include <KokkosBlas1_update.hpp>
 
 #include "rafter/benchmarks/core/catalogue.hpp"
-#include "rafter/benchmarks/engine/variants.hpp"
+#include "rafter/benchmarks/engine/runtime/variants.hpp"
 
 namespace rafter::stream {
 

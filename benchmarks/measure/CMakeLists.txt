@@ -1,10 +1,5 @@
-rafter_plain_folder(PUBLIC rafter::host)
-rafter_only_with_kernels(EXCEPT axis_choices.cpp devices.cpp expansion.cpp lockstep.cpp placed_instance.cpp plan.cpp
-  probe_plan.cpp procurement.cpp ranks.cpp sampling.cpp selection.cpp spatter_file.cpp)
+rafter_plain_folder(PUBLIC rafter::select rafter::ranks)
+rafter_only_with_kernels(EXCEPT devices.cpp lockstep.cpp placed_instance.cpp sampling.cpp)
 if(RAFTER_KERNELS)
   target_link_libraries(rafter_measure PRIVATE benchmark::benchmark)
-endif()
-if(MPI_CXX_FOUND)
-  target_link_libraries(rafter_measure PRIVATE MPI::MPI_CXX)
-  set_source_files_properties(ranks.cpp PROPERTIES COMPILE_DEFINITIONS RAFTER_MPI)
 endif()

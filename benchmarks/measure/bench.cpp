@@ -9,7 +9,7 @@
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/measure/lockstep.hpp"
 #include "rafter/benchmarks/measure/placed_instance.hpp"
-#include "rafter/benchmarks/measure/procurement.hpp"
+#include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/model/statistics.hpp"
 
 namespace rafter {

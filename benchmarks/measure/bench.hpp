@@ -3,11 +3,11 @@
 #include <functional>
 #include <map>
 
-#include "rafter/benchmarks/measure/ranks.hpp"
 #include "rafter/benchmarks/measure/repetitions.hpp"
 #include "rafter/benchmarks/measure/roofs.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
 #include "rafter/benchmarks/measure/turns.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 
 namespace rafter {
 

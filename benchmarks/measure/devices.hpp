@@ -7,7 +7,7 @@
 #include "rafter/benchmarks/core/backend.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
 #include "rafter/benchmarks/core/result.hpp"
-#include "rafter/benchmarks/measure/ranks.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 
 namespace rafter {
 

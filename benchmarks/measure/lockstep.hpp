@@ -4,7 +4,7 @@
 
 #include "rafter/benchmarks/core/backend.hpp"
 #include "rafter/benchmarks/core/result.hpp"
-#include "rafter/benchmarks/measure/ranks.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 
 // What makes several ranks measure as one machine. With one rank, none of it changes anything.
 namespace rafter {

@@ -8,8 +8,8 @@
 #include "rafter/benchmarks/measure/bench.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/measure/lockstep.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
 #include "rafter/benchmarks/measure/roofs.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
 
 #include "rafter/benchmarks/support/error.hpp"
 

@@ -8,8 +8,8 @@
 #include "rafter/benchmarks/core/backend.hpp"
 #include "rafter/benchmarks/core/benchmark_case.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
-#include "rafter/benchmarks/measure/ranks.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
+#include "rafter/benchmarks/ranks/ranks.hpp"
 #include "rafter/model/machine_sheet.hpp"
 
 namespace rafter {

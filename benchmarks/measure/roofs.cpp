@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "rafter/benchmarks/host/system.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/model/statistics.hpp"
 #include "rafter/model/tuning.hpp"

@@ -1,1 +1,1 @@
-rafter_plain_folder(PUBLIC rafter::host PRIVATE rafter::modelling $<BUILD_INTERFACE:rafter_tool_headers>)
+rafter_plain_folder(PUBLIC rafter::host PRIVATE rafter::predict $<BUILD_INTERFACE:rafter_tool_headers>)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rafter/benchmarks/tool/record.hpp"
+#include "rafter/benchmarks/profile/preload/record.hpp"
 
 // What the tool saw of a few of one label's launches.
 namespace rafter {

@@ -13,10 +13,10 @@
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/host/tool_library.hpp"
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/tool/timing_record.hpp"
 
 namespace rafter {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "rafter/benchmarks/host/process.hpp"
-#include "rafter/benchmarks/measure/selection.hpp"
 #include "rafter/benchmarks/regress/comparison.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 
 namespace rafter {
 

@@ -6,9 +6,9 @@
 #include <random>
 
 #include "rafter/benchmarks/host/tool_library.hpp"
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
 #include "rafter/benchmarks/regress/worker.hpp"
 #include "rafter/benchmarks/support/stopwatch.hpp"
-#include "rafter/benchmarks/tool/timing_record.hpp"
 
 namespace rafter {
 namespace {

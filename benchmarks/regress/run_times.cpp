@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "rafter/benchmarks/host/tool_library.hpp"
-#include "rafter/benchmarks/tool/timing_record.hpp"
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
 
 namespace rafter {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <utility>
 
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/tool/timing_record.hpp"
 
 namespace rafter {
 namespace {

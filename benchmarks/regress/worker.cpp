@@ -10,12 +10,12 @@
 #include <optional>
 #include <thread>
 
-#include "rafter/benchmarks/measure/axis_choices.hpp"
 #include "rafter/benchmarks/measure/devices.hpp"
 #include "rafter/benchmarks/measure/placed_instance.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
-#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/select/axis_choices.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/work.hpp"

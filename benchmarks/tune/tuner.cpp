@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "rafter/benchmarks/host/interrupt.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/benchmarks/tune/search.hpp"

@@ -8,7 +8,7 @@
 #include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
 #include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/measure/run_text.hpp"
+#include "rafter/benchmarks/results/run_text.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "engine/fixture.hpp"
 #include "engine/host_fields.hpp"
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 namespace rafter::testing {
 

@@ -1,7 +1,7 @@
 // The GPU traversals, run by teams of host threads. A GPU build runs them on its GPU instead.
 #include <gtest/gtest.h>
 
-#include "rafter/benchmarks/engine/spaces.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
 
 #ifndef RAFTER_HAS_DEVICE
 

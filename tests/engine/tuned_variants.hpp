@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/fixture.hpp"
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 // Checks of one tuned traversal at a time, which compile far less than whole families.
 namespace rafter::testing {

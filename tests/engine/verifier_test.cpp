@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "engine/fixture.hpp"
-#include "rafter/benchmarks/engine/families.hpp"
+#include "rafter/benchmarks/engine/runtime/families.hpp"
 
 namespace rafter::testing {
 

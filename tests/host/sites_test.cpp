@@ -1,6 +1,6 @@
 #include "rafter/benchmarks/host/sites.hpp"
 
-#include "rafter/benchmarks/measure/procurement.hpp"
+#include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "scratch.hpp"
 

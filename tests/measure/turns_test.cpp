@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "examples.hpp"
-#include "rafter/benchmarks/measure/plan.hpp"
-#include "rafter/benchmarks/measure/selection.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -7,9 +7,9 @@
 #include <random>
 
 #include "rafter/benchmarks/profile/findings.hpp"
+#include "rafter/benchmarks/profile/preload/access_pattern.hpp"
+#include "rafter/benchmarks/profile/preload/launch_history.hpp"
 #include "rafter/benchmarks/profile/profile_result.hpp"
-#include "rafter/benchmarks/tool/access_pattern.hpp"
-#include "rafter/benchmarks/tool/launch_history.hpp"
 
 namespace rafter::testing {
 namespace {

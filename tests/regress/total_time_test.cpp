@@ -7,9 +7,9 @@
 #include <numeric>
 #include <random>
 
+#include "rafter/benchmarks/profile/preload/enclosing_function.hpp"
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
 #include "rafter/benchmarks/regress/gate.hpp"
-#include "rafter/benchmarks/tool/enclosing_function.hpp"
-#include "rafter/benchmarks/tool/timing_record.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/modelling/model_files.hpp"
+#include "rafter/benchmarks/predict/model_files.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/tune/space_file.hpp"

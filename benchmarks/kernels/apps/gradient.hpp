@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rafter/benchmarks/engine/reference.hpp"
+#include "rafter/benchmarks/engine/kernel/reference.hpp"
 #include "rafter/benchmarks/kernels/apps/gradient_streamed.hpp"
 #include "rafter/layouts/layout.hpp"
 #include "rafter/model/problem.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/traversals/cpu_write_buffer.hpp"
+#include "rafter/benchmarks/engine/cpu/write_buffer.hpp"
 #include "rafter/layouts/layout.hpp"
 #include "rafter/model/integers.hpp"
 

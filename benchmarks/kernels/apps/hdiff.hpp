@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/reference.hpp"
+#include "rafter/benchmarks/engine/kernel/reference.hpp"
 
 namespace rafter::apps {
 

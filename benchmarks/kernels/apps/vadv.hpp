@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "rafter/benchmarks/engine/reference.hpp"
+#include "rafter/benchmarks/engine/kernel/reference.hpp"
 
 namespace rafter::apps {
 

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rafter/benchmarks/engine/kernel/kernel.hpp"
+#include "rafter/model/problem.hpp"
+
+namespace rafter {
+
+/// What a point function really does.
+struct audit {
+  bool read[max_kernel_fields] = {};
+  bool written[max_kernel_fields] = {};
+  int low[max_kernel_fields][3] = {};
+  int high[max_kernel_fields][3] = {};
+  std::uint16_t offsets[max_kernel_fields][9][9] = {};  ///< A bit for each one that is read.
+  bool sums = false;
+  bool leaves_column = false;
+  int flops = 0;
+  /// False for a column that is little but its ends, where a kernel may do less than it declares.
+  bool typical = true;
+
+  /// How it differs from the declaration, on which every byte and flop count rests.
+  std::optional<std::string> mismatch(const kernel_info& info) const;
+  std::vector<reach> reaches(const kernel_info& info, bool left) const;
+
+  RAFTER_INLINE void note_read(int field, int dx, int dy, int dz) {
+    const int offset[3] = {dx, dy, dz};
+    for (int d = 0; d < 3; ++d) {
+      if (!read[field] || offset[d] < low[field][d]) low[field][d] = offset[d];
+      if (!read[field] || offset[d] > high[field][d]) high[field][d] = offset[d];
+    }
+    read[field] = true;
+    offsets[field][dz + 4][dy + 4] |= 1 << (dx + 4);
+  }
+};
+
+namespace detail {
+
+/// A number that counts the operations on it. Constants have no counter, as they cost nothing.
+struct counted {
+  int* flops = nullptr;
+
+  counted() = default;
+  RAFTER_INLINE explicit counted(double /*constant*/) {}
+
+  RAFTER_INLINE static counted choose(bool /*condition*/, counted a, counted b) {
+    return a.flops != nullptr ? a : b;
+  }
+  RAFTER_OUT_OF_LINE friend counted operator+(counted a, counted b) {
+    const counted result = choose(true, a, b);
+    if (result.flops != nullptr) ++*result.flops;
+    return result;
+  }
+  RAFTER_INLINE friend counted operator-(counted a, counted b) { return a + b; }
+  RAFTER_INLINE friend counted operator*(counted a, counted b) { return a + b; }
+  RAFTER_INLINE friend counted operator/(counted a, counted b) { return a + b; }
+  RAFTER_INLINE friend bool operator<(counted /*a*/, counted /*b*/) { return false; }
+  RAFTER_INLINE friend bool operator<=(counted /*a*/, counted /*b*/) { return false; }
+  RAFTER_INLINE friend bool operator==(counted /*a*/, counted /*b*/) { return false; }
+  template <math::function>
+  RAFTER_INLINE counted apply(counted other) const {
+    return *this + other;
+  }
+};
+
+/// Serves as a point, and as a column's source and place.
+template <kernel K>
+struct audited_point {
+  using kernel_type = K;
+  using value = pack<counted>;
+  audit* seen;
+  int levels = 1;
+  value sum = 0;
+
+  RAFTER_INLINE value variable() const {
+    value result{};
+    result.part[0].flops = &seen->flops;
+    return result;
+  }
+  template <int Field, int DX, int DY, int DZ>
+  RAFTER_INLINE value read() const {
+    if constexpr (Field >= 0 && Field < read_count<K>) seen->note_read(Field, DX, DY, DZ);
+    return variable();
+  }
+  template <int Field>
+  RAFTER_INLINE void write(const value& /*v*/) const {
+    if constexpr (Field >= 0 && Field < field_count<K>) seen->written[Field] = true;
+  }
+  template <int D, class Value = value>
+  RAFTER_INLINE value coordinate() const {
+    return variable();
+  }
+  template <int D>
+  RAFTER_INLINE value position() const {
+    return variable();
+  }
+
+  template <int Field, int DX, int DY>
+  RAFTER_INLINE value load(int /*level*/) const {
+    return read<Field, DX, DY, 0>();
+  }
+  template <int Field>
+  RAFTER_INLINE void store(int /*level*/, const value& v) const {
+    write<Field>(v);
+  }
+  RAFTER_INLINE void enter(int level) const { seen->leaves_column |= level < 0 || level >= levels; }
+  RAFTER_INLINE const audited_point& place() const { return *this; }
+};
+
+// So that a point function finds these without `rafter::`, whichever point it is given.
+using rafter::add_to_sum;
+using rafter::coordinate;
+using rafter::get;
+using rafter::set;
+
+}  // namespace detail
+
+/// A column kernel is run on `levels` of them, and its flops are those of the whole column.
+template <kernel K>
+audit audit_kernel(const void* object, [[maybe_unused]] int levels) {
+  const K& k = *static_cast<const K*>(object);
+  audit seen;
+  if constexpr (K::info.column) {
+    using point = detail::audited_point<K>;
+    sweep<typename point::value>(k, point{&seen, levels}, levels);
+  } else {
+    detail::audited_point<K> point{&seen};
+    k.apply(point);
+    seen.sums = point.sum.part[0].flops != nullptr;
+  }
+  return seen;
+}
+
+using auditor = audit (*)(const void* object, int levels);
+
+/// What a kernel does at one point of the problem's grid. A column's flops are those that a further
+/// level adds.
+audit audit_point(auditor inspect, const void* object, const problem& task);
+
+}  // namespace rafter

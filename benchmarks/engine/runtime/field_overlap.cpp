@@ -1,0 +1,51 @@
+#include "rafter/benchmarks/engine/runtime/field_overlap.hpp"
+
+#include "rafter/benchmarks/support/error.hpp"
+
+namespace rafter {
+namespace {
+
+/// A field's memory, in bytes: runs that start `stride` apart, from `begin` to `end`.
+struct field_bytes {
+  int64_t begin, end, run, stride;
+
+  bool operator==(const field_bytes&) const = default;
+
+  bool overlaps(const field_bytes& other) const {
+    if (end <= other.begin || other.end <= begin) return false;
+    if (stride != other.stride) return true;
+    // One may lie in the gaps of the other.
+    const int64_t apart = std::abs(begin - other.begin) % stride;
+    return apart < run || apart > stride - run;
+  }
+};
+
+field_bytes bytes_of(const field_store& store, int field, int64_t points, int64_t element) {
+  const auto begin = static_cast<int64_t>(
+      reinterpret_cast<std::uintptr_t>(store.field(field, static_cast<int>(element))));
+  const int64_t length = (store.map.offset(points - 1, 0) + 1) * element;
+  if (length == points * element) return {begin, begin + length, length, length};
+  return {begin, begin + length, store.map.run * element, store.map.stride * element};
+}
+
+}  // namespace
+
+void refuse_overlap(const problem& task, const field_store& in, const field_store& out) {
+  const kernel_info& info = task.kernel;
+  const int64_t points = task.points();
+  std::array<field_bytes, max_kernel_fields> fields{};
+  for (int f = 0; f < info.fields(); ++f) {
+    const bool read = f < info.reads();
+    fields[f] = bytes_of(read ? in : out, read ? f : f - info.reads(), points, task.element_bytes);
+    for (int other = 0; other < f && f >= info.inputs; ++other) {
+      const bool in_place = info.rank == 0 && other < info.inputs && fields[f] == fields[other];
+      if (!in_place && fields[f].overlaps(fields[other])) {
+        throw input_error("field " + std::to_string(f) +
+                          " is written, and must not be the same data as field " +
+                          std::to_string(other) + " or overlap it");
+      }
+    }
+  }
+}
+
+}  // namespace rafter

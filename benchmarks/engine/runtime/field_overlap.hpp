@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rafter/benchmarks/engine/grid/operands.hpp"
+
+namespace rafter {
+
+/// Throws input_error if a field that the kernel writes shares memory with another of its fields.
+/// Only a pointwise kernel may write over an input, and only point for point.
+void refuse_overlap(const problem& task, const field_store& in, const field_store& out);
+
+}  // namespace rafter

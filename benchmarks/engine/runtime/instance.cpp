@@ -1,0 +1,272 @@
+#include "rafter/benchmarks/engine/runtime/instance.hpp"
+
+#include <Kokkos_Core.hpp>
+
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
+#include "rafter/benchmarks/engine/runtime/memory.hpp"
+#include "rafter/benchmarks/engine/verify/fill.hpp"
+#include "rafter/benchmarks/engine/verify/verifier.hpp"
+#include "rafter/model/tuning.hpp"
+
+namespace rafter {
+
+namespace {
+
+/// The arrays of a case, which the variants on its layout may share.
+template <class Space>
+struct case_data {
+  using memory = typename Space::memory_space;
+
+  /// One field, read or not.
+  struct array {
+    void* data;
+    field_map map;
+  };
+
+  case_data(const std::string& label, const recipe<Space>& how, const problem& task) {
+    const int64_t points = task.points();
+    const int outputs = task.kernel.outputs;
+    in = allocate(label, task, how.map(task, task.stored_fields), task.stored_fields);
+    if (task.stores_outputs()) {
+      out = in;
+      out.first = task.kernel.reads();
+    } else {
+      out = allocate(label, task,
+                     task.output_layout ? how.map(task, outputs)
+                                        : field_map{points, points, 0, points, outputs},
+                     outputs);
+    }
+  }
+
+  field_store allocate(const std::string& label, const problem& task, const field_map& map,
+                       int fields) {
+    field_store store{{}, map, fields};
+    const int64_t bytes = task.element_bytes;
+    for (int a = 0; a < map.allocations && fields > 0; ++a) {
+      auto& owner = owners.emplace_back();
+      char* data = allocate_array(owner, label + " array " + std::to_string(owners.size() - 1),
+                                  (map.span + task.pad) * bytes, std::ssize(owners)) +
+                   task.pad * bytes;
+      if (a < max_kernel_fields) store.allocation[a] = data;
+      for (int f = 0; f < fields / map.allocations; ++f)
+        arrays.push_back({data + f * map.step * bytes, simplest(map, task)});
+    }
+    return store;
+  }
+
+  static field_map simplest(const field_map& map, const problem& task) {
+    return map.run == map.stride ? field_map{task.points(), task.points(), 0, task.points(), 1}
+                                 : map;
+  }
+
+  std::vector<Kokkos::View<char*, memory>> owners;
+  std::vector<array> arrays;
+  field_store in, out;
+  workspace_in<memory> spare;
+};
+
+template <class Space>
+class kokkos_instance final : public instance {
+  using bytes = Kokkos::View<char*, typename Space::memory_space>;
+  using pinned_bytes = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;
+
+ public:
+  kokkos_instance(const std::string& label, const recipe<Space>& how,
+                  const std::shared_ptr<const void>& object, const problem& task,
+                  const machine& device, const kokkos_instance* owner)
+      : how_(how),
+        object_(object),
+        kernel_(task.kernel),
+        data_(owner != nullptr ? owner->data_
+                               : std::make_shared<case_data<Space>>(label, how, task)),
+        staging_(kernel_.fields()) {
+    args_ = {label,        task,        device,        task.points(),
+             object.get(), how.storage, &data_->spare, data_->spare.sum()};
+    args_.bind(data_->in, data_->in, data_->out);
+  }
+
+  void retune(const tuning_values& values) override { args_.task.tuning = values; }
+
+  void reset() override {
+    const input_source inputs(args_.task, how_.checks.initial);
+    // Unread fields are poisoned too, so that reading one by mistake shows.
+    for (int a = 0; a < std::ssize(data_->arrays); ++a) {
+      const auto& [data, map] = data_->arrays[a];
+      const int field = a < kernel_.reads() ? a : -1;
+      args_.task.element_bytes == 4 ? fill<float>(space_, data, map, args_.points, field, inputs)
+                                    : fill<double>(space_, data, map, args_.points, field, inputs);
+    }
+    space_.fence("rafter::reset");
+    *args_.sum = std::numeric_limits<double>::quiet_NaN();
+    calls_ = 0;
+  }
+
+  int64_t run() override {
+    run_passes(args_, data_->in, data_->out, [&] { how_.launch(space_, args_); });
+    const int64_t calls = kernel_.free_form ? 1 : args_.task.tuned("sweeps", 1);
+    calls_ += calls;
+    return calls;
+  }
+
+  std::optional<std::string> verify() override {
+    if (how_.inspect != nullptr) {
+      const auto seen = audit_point(how_.inspect, object_.get(), args_.task);
+      if (auto wrong = seen.mismatch(how_.kernel)) return "wrong declaration: " + *wrong;
+    }
+    reset();
+    // The reference updates a field once, and rounding would build up in a sum of many sweeps.
+    const auto tuning = args_.task.tuning;
+    if (!kernel_.free_form)
+      args_.task.tuning["sweeps"] =
+          std::min<int64_t>(args_.task.tuned("sweeps", 1), kernel_.updated > 0 ? 1 : 2);
+    const int64_t calls = run();
+    retune(tuning);
+    space_.fence("rafter::verify");
+    if (!kernel_.free_form)
+      return compare_with_reference(args_.task, how_.checks, object_.get(), reader(),
+                                    *args_.sum / calls);
+    if (how_.checks.free_form != nullptr)
+      return compare_free_form(args_.task, how_.checks, object_.get(), reader(), {});
+
+    problem task = args_.task;
+    task.left = true;
+    task.traversal = how_.standard->traversal;
+    task.tuning = tune(task, args_.device);
+    kokkos_instance standard(args_.label, *how_.standard, object_, task, args_.device, nullptr);
+    standard.reset();
+    standard.run();
+    space_.fence("rafter::verify");
+    return compare_free_form(args_.task, how_.checks, object_.get(), reader(), standard.reader());
+  }
+
+  std::vector<std::span<char>> host_arrays() const override {
+    std::vector<std::span<char>> all;
+    for (const auto& owner : data_->owners) {
+      if (!is_device<Space>) all.emplace_back(owner.data(), owner.size());
+    }
+    return all;
+  }
+
+  void prepare() override {
+    if (fragile_) reset();
+  }
+
+  bool spoiled(bool everywhere) override {
+    const int64_t count = everywhere ? args_.points : std::min<int64_t>(args_.points, 1024);
+    const int64_t begin = (args_.points - count) / 2;
+    const double least = args_.task.element_bytes == 4 ? std::numeric_limits<float>::min()
+                                                       : std::numeric_limits<double>::min();
+    std::array<double, 1024> values{};
+    for (int f = kernel_.inputs; f < kernel_.reads(); ++f) {
+      const field_window part = window(f, begin, begin + count);
+      bool vanished = true;
+      for (int64_t p = begin; p < begin + count; p += std::ssize(values)) {
+        const int64_t n = std::min<int64_t>(std::ssize(values), begin + count - p);
+        part.read(p, n, values.data());
+        for (int64_t i = 0; i < n; ++i) {
+          vanished = vanished && values[i] == 0;
+          if (values[i] == 0 || (std::isfinite(values[i]) && std::abs(values[i]) >= least))
+            continue;
+          if (!std::exchange(fragile_, true)) return true;
+          throw std::runtime_error(
+              "field " + std::to_string(f) + " turns " +
+              (std::isfinite(values[i]) ? "subnormal" : "infinite or NaN") + " within " +
+              std::to_string(calls_) +
+              " calls, which would distort the time; use a larger --size, or gentler values");
+        }
+      }
+      // It may have passed through the subnormal numbers on its way.
+      if (vanished && !std::exchange(fragile_, true)) return true;
+    }
+    return false;
+  }
+
+ private:
+  field_reader reader() {
+    return [this](int f, int64_t begin, int64_t end) { return window(f, begin, end); };
+  }
+
+  field_window window(int field, [[maybe_unused]] int64_t begin, [[maybe_unused]] int64_t end) {
+    const auto map = case_data<Space>::simplest(
+        args_.store[field < kernel_.reads() ? fixed_fields : output_fields].map, args_.task);
+    const int element_bytes = args_.task.element_bytes;
+    char* data = static_cast<char*>(args_.field[field]);
+    if constexpr (is_device<Space>) {
+      const int64_t first = map.offset(begin, 0);
+      const size_t size = (map.offset(end - 1, 0) + 1 - first) * element_bytes;
+      auto& staging = staging_[field];
+      if (staging.size() < size)
+        staging = pinned_bytes(detail::uninitialised("rafter::staging"), size);
+      Kokkos::deep_copy(pinned_bytes(staging.data(), size),
+                        bytes(data + first * element_bytes, size));
+      return {staging.data(), first, map, element_bytes};
+    } else {
+      return {data, 0, map, element_bytes};
+    }
+  }
+
+  Space space_ = current_space<Space>();
+  recipe<Space> how_;
+  std::shared_ptr<const void> object_;
+  kernel_info kernel_;
+  std::shared_ptr<case_data<Space>> data_;
+  operands args_;
+  std::vector<pinned_bytes> staging_;
+  int64_t calls_ = 0;     ///< Since the last reset.
+  bool fragile_ = false;  ///< Whether its data is reset before every batch.
+};
+
+}  // namespace
+
+template <class Space>
+void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe<Space>& how,
+                const std::shared_ptr<const void>& object) {
+  variant& v = to.emplace_back();
+  v.family = name.family;
+  v.kind = name.kind;
+  v.backend = target<Space>::name();
+  v.on_host = !is_device<Space>;
+  v.method = name.method;
+  v.layout = name.layout;
+  v.outline.kernel = how.kernel;
+  v.outline.element_bytes = how.element_bytes;
+  v.outline.left = how.left;
+  v.outline.output_layout = name.output_layout;
+  v.outline.separate = name.layout.empty() || name.layout == "separate";
+  v.outline.in_rows = how.storage == storage_class::rows;
+  v.outline.traversal = how.traversal;
+  v.outline.own_parameters = how.parameters;
+  const auto learn = [inspect = how.inspect, object](problem& task) {
+    const audit seen = audit_point(inspect, object.get(), task);
+    task.kernel.flops = seen.flops;
+    task.reaches = seen.reaches(task.kernel, task.left);
+  };
+  // A column kernel may hold a value for each level, so it must see no more than the grid has.
+  if (how.kernel.column) {
+    v.audit_column = learn;
+  } else if (how.inspect != nullptr) {
+    learn(v.outline);
+  }
+  v.run_length = [map = how.map](const problem& task) { return map(task, task.stored_fields).run; };
+  const auto label = v.family + "/" + std::string(how.kernel.name);
+  v.make = [=](const problem& task, const machine& device) {
+    return std::make_unique<kokkos_instance<Space>>(label, how, object, task, device, nullptr);
+  };
+  v.make_beside = [=](const problem& task, const machine& device, const instance& owner) {
+    return std::make_unique<kokkos_instance<Space>>(
+        label, how, object, task, device, dynamic_cast<const kokkos_instance<Space>*>(&owner));
+  };
+}
+
+template void add_recipe(std::vector<variant>&, const variant_name&,
+                         const recipe<host_target::space>&, const std::shared_ptr<const void>&);
+#ifdef RAFTER_HAS_DEVICE
+template void add_recipe(std::vector<variant>&, const variant_name&,
+                         const recipe<device_target::space>&, const std::shared_ptr<const void>&);
+#endif
+
+}  // namespace rafter

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "rafter/benchmarks/engine/cpu/pointwise.hpp"
+#include "rafter/benchmarks/engine/gpu/pointwise.hpp"
+#include "rafter/benchmarks/engine/runtime/instance.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
+#include "rafter/layouts/separate.hpp"
+
+namespace rafter {
+
+template <layout Layout>
+field_map map_of(const problem& task, int fields) {
+  return Layout::map(extents_of<Layout::rank>(task), fields);
+}
+
+template <class Target, kernel K, layout Layout, class Traversal>
+constexpr recipe<typename Target::space> recipe_of() {
+  using T = typename Layout::value_type;
+  recipe<typename Target::space> how{K::info,
+                                     sizeof(T),
+                                     detail::is_left<typename Layout::order>,
+                                     storage_of<Layout>,
+                                     Traversal::kind,
+                                     map_of<Layout>,
+                                     Traversal::launch,
+                                     checks_of<K, T>(),
+                                     nullptr};
+  if constexpr (!K::info.free_form) how.inspect = audit_kernel<K>;
+  return how;
+}
+
+template <class Target, kernel K, layout Layout, class Traversal>
+void add_variant(std::vector<variant>& to, const variant_name& name,
+                 const std::shared_ptr<const void>& object = std::make_shared<K>()) {
+  static constexpr auto how = recipe_of<Target, K, Layout, Traversal>();
+  add_recipe(to, name, how, object);
+}
+
+template <class Target, kernel K, class T, pointwise_storage Storage>
+using tuned_pointwise =
+    std::conditional_t<Target::teams, team_pointwise<typename Target::space, K, T>,
+                       cpu_pointwise<typename Target::space, K, T, Storage>>;
+
+/// An instance owns the memory, so that the views need not count their copies.
+using unmanaged = Kokkos::MemoryUnmanaged;
+
+/// Plain arrays.
+template <class Target, class T, int Rank = 1>
+using arrays = separate<T, Rank, Kokkos::LayoutLeft, typename Target::memory, unmanaged>;
+
+}  // namespace rafter

@@ -1,0 +1,2 @@
+rafter_plain_folder(PUBLIC rafter::core PRIVATE rafter::measure)
+rafter_only_with_kernels(predict.cpp)

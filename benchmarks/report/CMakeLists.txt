@@ -1,0 +1,1 @@
+rafter_plain_folder(PUBLIC rafter::predict rafter::profile)

@@ -1,0 +1,71 @@
+#include "rafter/benchmarks/select/procurement.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "rafter/benchmarks/host/sites.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/benchmarks/support/units.hpp"
+
+namespace rafter {
+
+suite_parts procurement_suite(int threads) {
+  const int64_t largest_chase = std::clamp(describe_host(1).memory_bytes / 8, 16 * KiB, 128 * MiB);
+  suite_parts suite{{{"stream", {}},
+                     {"apps", {}},
+                     {"sparse/gather", {}},
+                     {"sparse/scatter", {}},
+                     {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},
+                     {"latency", {}},
+                     {"transfer", {}}}};
+  if (threads == 0) {
+    suite.skipped.emplace_back(
+        "scaling and NUMA nodes are of the CPU; add its back end to --backend");
+    return suite;
+  }
+  // Doublings for the rise, and eighths for where it levels off.
+  std::set<int> counts;
+  for (int n = 1; n < threads; n *= 2) counts.insert(n);
+  for (int eighths = 1; eighths <= 8; ++eighths) counts.insert(std::max(1, threads * eighths / 8));
+  if (counts.size() > 1) {
+    suite.entries.push_back(
+        {"stream/triad",
+         {{"impl", "tuned"}, {"threads", fmt::format("{}", fmt::join(counts, ","))}}});
+  } else {
+    suite.skipped.emplace_back("there is no scaling to measure with one thread");
+  }
+  if (memory_nodes().size() < 2) {
+    suite.skipped.emplace_back("there is no NUMA matrix to measure with one NUMA node");
+  } else if (user_chose_binding()) {
+    suite.skipped.emplace_back("the NUMA matrix needs OMP_PROC_BIND and OMP_PLACES to be unset");
+  } else {
+    for (const auto* word : {"stream/triad", "latency/chase"})
+      suite.entries.push_back(
+          {word, {{"impl", "tuned"}, {"cpu_node", "all"}, {"memory_node", "all"}}});
+  }
+  return suite;
+}
+
+bool is_scaled_down(const benchmark_case& c, const problem& task, const machine& m) {
+  if (!c.by_rules) return false;
+  if (c.source->kind == family_kind::stream)
+    return task.points() * task.element_bytes < least_array_bytes(m);
+  // The others have no rule, or sizes of their own.
+  const bool by_default = has_points(c.source->kind) || c.source->kind == family_kind::sparse ||
+                          (task.kernel.name == "chase" && !c.size);
+  return by_default && !c.outline.pattern &&
+         task.footprint_bytes() < wanted_footprint(m, true) / 10 * 9;
+}
+
+bool keeps_size_rule(const run_result& run) {
+  const auto is_stream = [](const case_result& c) { return c.family == "stream"; };
+  return std::ranges::any_of(run.cases, is_stream) &&
+         std::ranges::none_of(run.cases, [&](const auto& c) {
+           return is_stream(c) && (c.error || std::ranges::count(c.labels, "scaled_down") > 0);
+         });
+}
+
+}  // namespace rafter

@@ -1,1 +1,0 @@
-rafter_plain_folder(PUBLIC rafter::modelling rafter::profile)
