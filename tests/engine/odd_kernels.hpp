@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rafter/engine/kernel.hpp"
+#include "rafter/benchmarks/engine/kernel/reference.hpp"
 
 // Kernels that use what the built-in ones leave unused of the interface.
 namespace rafter::testing {
