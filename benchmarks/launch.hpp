@@ -23,7 +23,7 @@ namespace detail {
 
 template <layout Layout>
 field_store store_of(const Layout& x) {
-  field_store store{{}, Layout::map(x.extents(), x.fields()), x.fields()};
+  field_store store{{}, Layout::map(x.extents(), x.fields())};
   for (int a = 0; a < store.map.allocations; ++a) store.allocation[a] = x.data(a);
   return store;
 }
@@ -69,15 +69,16 @@ auto launch_on_layouts(const Space& space, const K& object, const Layout& in,
                 "the execution space cannot reach the layout's memory");
   require<K>(in.fields() == read_count<K>, "'in' must hold exactly its inputs and updated fields");
 
-  // Every layout of one field is a plain array.
+  // Any layout of one field is then a plain array.
   using stored =
-      std::conditional_t<read_count<K> == 1 && K::info.outputs <= 1,
+      std::conditional_t<read_count<K> == 1 && K::info.outputs <= 1 && unpadded<Layout>,
                          separate<T, Layout::rank, order, typename Layout::memory_space>, Layout>;
   using tuned = tuned_traversal<target<Space>, K, stored>;
   static constexpr launch_kind kind{K::info,
                                     sizeof(T),
                                     is_left<order>,
                                     is_device<Space>,
+                                    sampled_layout<Layout>::map(3).allocations > 1,
                                     Layout::name,
                                     storage_of<stored>,
                                     tuned::kind,
@@ -89,7 +90,7 @@ auto launch_on_layouts(const Space& space, const K& object, const Layout& in,
   const field_store fields = store_of(in);
   launch_site site{&kind,
                    {},
-                   fields.map.run,
+                   common_run(fields.map, out.map, product(in.extents())),
                    space.concurrency(),
                    Kokkos::Tools::Experimental::device_id(space)};
   for (int d = 0; d < Layout::rank; ++d) site.extents[d] = in.extents()[d];
@@ -99,7 +100,7 @@ auto launch_on_layouts(const Space& space, const K& object, const Layout& in,
     const auto args = plan_launch(site, &space, &object, fields, out, parameters);
     run_passes(*args, fields, out, [&] {
       if constexpr (suits_temporal<target<Space>, K, stored>) {
-        if (args->task.traversal == traversal_kind::temporal)
+        if (args->task.traversal->fuses_steps)
           return temporal_stencil<target<Space>, K, stored>::launch(space, *args);
       }
       tuned::launch(space, *args);

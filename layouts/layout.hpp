@@ -35,6 +35,7 @@ struct field_map {
 /// Several fields on one grid. Copies share their data, as Kokkos views do. Every layout takes the
 /// element type, the grid's rank, and then its views' order, memory space and memory traits.
 ///
+/// - `L::map(extents, fields)` is constexpr. The traversals are chosen from it alone.
 /// - `L(label, extents, fields)` allocates without initialising.
 /// - `L(allocations, extents, fields)` wraps memory of the sizes that `L::map` gives.
 /// - `x({i, j, k}, f)` is field f at a point, and `x.linear(p, f)` at the p-th point in order.
@@ -45,6 +46,11 @@ concept layout = requires(const L x, coordinates<L::rank> at, typename L::value_
   { L::map(at, 1) } -> std::same_as<field_map>;
   L(std::string(), at, 1);
   L(data, at, 1);
+  typename L::order;
+  typename L::memory_space;
+  { x.extents() } -> std::convertible_to<coordinates<L::rank>>;
+  { x.fields() } -> std::same_as<int>;
+  { x.data(0) } -> std::same_as<typename L::value_type*>;
   { x(at, 0) } -> std::same_as<typename L::value_type&>;
   { x.linear(std::int64_t{}, 0) } -> std::same_as<typename L::value_type&>;
 };

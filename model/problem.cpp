@@ -53,14 +53,14 @@ int64_t problem::footprint_bytes() const {
 int64_t problem::allocated_bytes() const {
   if (stated) return stated->allocated_bytes;
   // Steps that leave their inputs alone take turns in the outputs and in a copy of them.
-  const int copies = stores_outputs() ? 0 : kernel.steps > 1 ? 2 : 1;
+  const int copies = kernel.steps > 1 ? 2 : 1;
   const int arrays = stored_fields + copies * kernel.outputs + kernel.scratch;
   return checked_product({points() + pad, element_bytes, arrays});
 }
 
-int64_t problem::tuned(std::string_view name, int64_t absent) const {
-  const auto found = tuning.find(name);
-  return found == tuning.end() ? absent : found->second;
+int64_t problem::tuned(const parameter_key& which) const {
+  const auto found = tuning.find(which.name);
+  return found == tuning.end() ? which.absent : found->second;
 }
 
 std::string problem::storage() const {

@@ -11,33 +11,14 @@
 #include "rafter/model/kernel_info.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/overlap.hpp"
+#include "rafter/model/traversal.hpp"
 
 namespace rafter {
-
-/// How a traversal walks memory, which decides its parameters and its traffic.
-enum class traversal_kind {
-  loop,        ///< A Kokkos or library loop with ordinary stores.
-  streamed,    ///< The tuned pointwise traversal.
-  overlapped,  ///< Pointwise over overlapping blocks.
-  blocked,     ///< A stencil in spatial blocks.
-  temporal,    ///< A stencil, several steps a pass.
-  columns,     ///< Whole columns, side by side.
-  custom,      ///< A free-form kernel with parameters of its own.
-  indexed,     ///< Gather and scatter on a CPU.
-};
 
 /// V x I x J of the classic spectral element, which `cartesian_static` knows at compile time.
 inline constexpr std::array<int64_t, 3> classic_element{63, 4, 4};
 
 using tuning_values = std::map<std::string, int64_t, std::less<>>;
-
-/// A traversal's setting that can change between launches, without reallocating.
-struct parameter {
-  std::string name;
-  int64_t value;  ///< The default.
-  int64_t least;
-  int64_t most;
-};
 
 /// Where a case runs on the host. What is not set is as for the whole run.
 struct site {
@@ -66,18 +47,20 @@ struct problem {
   std::vector<int64_t> shape;
   bool left = true;  ///< Whether the first extent is the fastest in memory.
 
-  /// Whether the outputs have a second layout of the same type, as `launch` has them. Otherwise a
-  /// stencil keeps them with its other fields, and a pointwise kernel in plain arrays.
-  bool output_layout = false;
+  bool output_layout = true;                                                       // SHIM
+  int own_fields() const { return kernel.reads(); }                                // SHIM
+  int64_t tuned(const char* name) const { return tuned(parameter_key{name, 0}); }  // SHIM
   bool separate = false;  ///< Whether every field has an allocation of its own.
   bool in_rows = false;   ///< Whether the layout keeps the points of any row side by side.
-  /// Fields in the layout that is read, perhaps with unread ones among them.
+  /// Fields in the layout that is read, perhaps with unread ones among them. The outputs always lie
+  /// in a second layout of the same type.
   int stored_fields = 1;
-  int64_t run = 1;  ///< Points of one stored field that lie side by side.
+  /// Points that lie side by side in every field.
+  int64_t run = int64_t{1} << 56;
   int64_t pad = 0;  ///< Elements from a 256-byte boundary to each array.
-  overlap blocks;   ///< For traversal_kind::overlapped.
+  overlap blocks;   ///< For a traversal that overlaps.
 
-  traversal_kind traversal = traversal_kind::loop;
+  const rafter::traversal* traversal = &traversals::loop;
   tuning_values tuning;
   std::vector<parameter> (*own_parameters)(const machine&) = nullptr;  ///< Of a free-form kernel.
   site where;
@@ -86,14 +69,9 @@ struct problem {
 
   /// Column kernels count, since they have neighbours too.
   bool stencil() const { return kernel.rank > 0 && !kernel.free_form; }
-  bool stores_outputs() const { return stencil() && !output_layout; }
-  /// The fewest fields that the layout can have.
-  int own_fields() const { return stores_outputs() ? kernel.fields() : kernel.reads(); }
   int64_t points() const;
   /// Whether every field is one run.
-  bool contiguous() const {
-    return run >= points() || (stored_fields == 1 && (!output_layout || kernel.outputs <= 1));
-  }
+  bool contiguous() const { return run >= points(); }
   bool interleaved() const { return run == 1 && !contiguous(); }
   /// The offsets at which any field is read.
   reach widest_reach() const;
@@ -105,8 +83,7 @@ struct problem {
   /// The bytes of the fields that the kernel uses.
   int64_t footprint_bytes() const;
   int64_t allocated_bytes() const;
-  /// A parameter's value, or `absent` if the traversal has no such parameter on this machine.
-  int64_t tuned(std::string_view name, int64_t absent = 0) const;
+  int64_t tuned(const parameter_key& which) const;
   /// What the storage physically is: "SoA", "AoS" or "AoSoA 16".
   std::string storage() const;
 };

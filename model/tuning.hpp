@@ -9,8 +9,7 @@
 
 namespace rafter {
 
-/// The parameters of a problem's traversal, with defaults derived from the machine's caches and
-/// limits. Only those that change the launch on that machine are listed.
+/// Those of a problem's traversal on that machine.
 std::vector<parameter> parameters(const problem& p, const machine& m);
 
 /// Whether the traversal has the parameter on some machine, at some shape.

@@ -23,19 +23,18 @@ struct thread_plan {
 
 /// The instruction counts are the rounded lengths of the code that nvcc 13 makes for sm_90.
 thread_plan plan_threads(const problem& p, std::string_view method) {
-  if (p.traversal == traversal_kind::loop || p.kernel.free_form) {
+  if (!p.traversal->tunable() || p.kernel.free_form) {
     if (p.stencil()) return {100};
     if (method == "cartesian_static") return {145};
     return {method == "cartesian" ? 325. : method == "mdrange" ? 200. : 70.};
   }
   const int64_t widest = 16 / p.element_bytes;
   const int64_t run = p.stencil() && p.contiguous() ? p.grid()[0] : p.contiguous() ? widest : p.run;
-  const bool wide = p.traversal != traversal_kind::overlapped &&
-                    p.traversal != traversal_kind::temporal && p.pad % widest == 0 &&
+  const bool wide = !p.traversal->overlaps && !p.traversal->fuses_steps && p.pad % widest == 0 &&
                     run % widest == 0;
   const int64_t width = wide ? widest : 1;
   if (p.kernel.column) return {300, 1, 1, p.shape.back()};
-  if (p.stencil()) return {300, width, 1, std::min(p.grid()[2], p.tuned("march"))};
+  if (p.stencil()) return {300, width, 1, std::min(p.grid()[2], p.tuned(keys::march))};
   const int64_t batch = 64 / (p.kernel.reads() * width * p.element_bytes);
   return {300, width, std::clamp<int64_t>(batch, 1, p.kernel.writes() > 0 ? 8 : 16)};
 }
@@ -55,7 +54,7 @@ access_pattern sample_warps(const problem& p, int64_t points, int sector_bytes, 
     std::set<int64_t> segments;
     for (int64_t lane = 0; lane < points; ++lane) {
       int64_t at = w * points + lane;
-      if (p.traversal == traversal_kind::overlapped) {
+      if (p.traversal->overlaps) {
         const int64_t row = p.shape.size() == 3 ? at / p.blocks.block : 0;
         const int64_t block = p.shape.size() == 3 ? w : at / p.blocks.block;
         at = row * p.shape[0] + p.blocks.first(block + 1) + p.blocks.block * 256 +
@@ -85,7 +84,7 @@ hong_kim_kernel warp_work(const problem& p, std::string_view method, const machi
   const double own_points = 1.0 * thread.width * thread.batch * thread.march;
 
   hong_kim_kernel k;
-  k.threads_per_block = p.tuned("team", std::min(256, m.max_team));
+  k.threads_per_block = std::min<int64_t>(p.tuned(keys::team), m.max_team);
   k.blocks = std::ceil(visits / own_points / k.threads_per_block);
   const double resident =
       resident_blocks(gpu, {static_cast<int64_t>(k.threads_per_block)}).blocks();
@@ -94,8 +93,8 @@ hong_kim_kernel warp_work(const problem& p, std::string_view method, const machi
   // Neighbours come from registers or the first-level cache, so they cost instructions only.
   double neighbours = 0;
   for (const auto& r : p.reaches) neighbours += r.span(0) + r.span(1) + r.span(2);
-  const double depth = p.tuned("depth", 1);
-  const bool temporal = p.traversal == traversal_kind::temporal;
+  const double depth = p.tuned(keys::depth);
+  const bool temporal = p.traversal->fuses_steps;
   const double exchanging = temporal ? 140 : 0;
   k.compute_instructions =
       thread.indexing + own_points * depth * (p.kernel.flops + neighbours + exchanging);
@@ -106,7 +105,7 @@ hong_kim_kernel warp_work(const problem& p, std::string_view method, const machi
   const auto stored = sample_warps(p, points, m.line_bytes, true);
   const auto plain = sample_warps(p, points, m.line_bytes, false);
   const double accesses = p.kernel.reads() + p.kernel.writes();
-  const double outside = p.stencil() || p.output_layout ? 0 : p.kernel.outputs;
+  const double outside = p.kernel.outputs == 1 && !p.stencil() ? 1 : 0;
   const double scattered = (accesses - outside) * stored.scattered + outside * plain.scattered;
   const double extra =
       (accesses - outside) * stored.extra_segments + outside * plain.extra_segments;

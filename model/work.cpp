@@ -6,7 +6,7 @@
 
 namespace rafter {
 
-int64_t passes(const problem& p) { return ceil_div(p.kernel.steps, p.tuned("depth", 1)); }
+int64_t passes(const problem& p) { return ceil_div(p.kernel.steps, p.tuned(keys::depth)); }
 
 bool in_cache(const problem& p, const machine& m) {
   return touched_lines_bytes(p, m) < 2 * m.last_level_bytes();
@@ -17,8 +17,7 @@ work count_work(const problem& p, const machine& m) {
     return {s->items, s->useful_bytes, s->touched_bytes, s->moved_bytes};
   const auto& kernel = p.kernel;
   const double points = p.points();
-  const double visits =
-      p.traversal == traversal_kind::overlapped ? touched_points(p.shape, p.blocks) : points;
+  const double visits = p.traversal->overlaps ? touched_points(p.shape, p.blocks) : points;
   const double point_bytes = 1.0 * (kernel.reads() + kernel.writes()) * p.element_bytes * passes(p);
 
   double computed = points;
@@ -30,7 +29,7 @@ work count_work(const problem& p, const machine& m) {
   return {.items = points * kernel.steps,
           .useful_bytes = points * point_bytes,
           .touched_bytes = visits * point_bytes,
-          .moved_bytes = points * moved_bytes_per_point(p, m) * passes(p),
+          .moved_bytes = points * p.traversal->traffic(p, m) * passes(p),
           .flops = computed * kernel.flops * kernel.steps};
 }
 

@@ -24,7 +24,7 @@ void fill_array(const Space& space, const plain_array<Memory>& array, int field)
   Kokkos::parallel_for(
       "rafter::fill", Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, 0, parts),
       fill_field<double>{
-          array.data(), {size, size, 0, size, 1}, 0, size, parts, field, nullptr, nullptr});
+          {array.data(), 8, size, size}, 0, size, parts, field, nullptr, nullptr});
   space.fence("rafter::fill");
 }
 

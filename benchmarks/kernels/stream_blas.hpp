@@ -12,11 +12,13 @@ namespace rafter::stream {
 /// A stream kernel as one call of Kokkos Kernels: a dot product, or its inputs times `Factors`.
 template <class Target, class T, int... Factors>
 struct blas_call {
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
 
   static void launch(const typename Target::space& space, const operands& args) {
     using vector = Kokkos::View<T*, Kokkos::LayoutLeft, typename Target::memory>;
-    const auto field = [&](int f) { return vector(static_cast<T*>(args.field[f]), args.points); };
+    const auto field = [&](int f) {
+      return vector(static_cast<T*>(args.field[f].data), args.points);
+    };
     constexpr std::array<T, sizeof...(Factors)> factor{Factors...};
     if constexpr (factor.empty()) {
       // The form that returns its result sums f32 in f32, which is wrong for long vectors.

@@ -207,7 +207,7 @@ void element_loop(const operands& args) {
 
 template <kernel K, layout Layout, bool Range>
 struct loop {
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
 
   static void launch(const space& /*on*/, const operands& args) {
     if constexpr (K::info.column) {

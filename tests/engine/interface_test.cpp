@@ -23,7 +23,7 @@ void check_plain() {
   using storage =
       Layout<double, K::info.rank == 0 ? 4 : K::info.rank, Order, device_target::memory>;
   check<device_target, K, storage, plain_traversal<device_target::space, K, storage>>(
-      family_kind::any_grid, true);
+      family_kind::any_grid);
 }
 
 TEST(Interface, PlainLoops) {
@@ -57,10 +57,10 @@ TEST(Interface, TwoEvolvingFields) {
 TEST(Interface, FourEvolvingFieldsFitAGpusSharedMemory) {
   using storage = arrays<device_target, double, 2>;
   using temporal = temporal_stencil<device_target, four_species, storage>;
-  check<device_target, four_species, storage, temporal>(family_kind::stencil, true);
+  check<device_target, four_species, storage, temporal>(family_kind::stencil);
 
   const problem task{
-      .kernel = four_species::info, .shape = {999, 999}, .traversal = traversal_kind::temporal};
+      .kernel = four_species::info, .shape = {999, 999}, .traversal = &traversals::temporal};
   std::map<std::string, int64_t> most;
   for (const auto& p : parameters(task, {.gpu = true, .max_team = 1024})) most[p.name] = p.most;
   // Two copies of 4 fields at 4 steps in f64 make 32 KiB for 128 threads.

@@ -95,7 +95,7 @@ problem problem_of(const variant& v, const std::vector<int64_t>& shape) {
   problem task = v.outline;
   task.shape = shape;
   if (v.audit_column) v.audit_column(task);
-  task.stored_fields = task.own_fields();
+  task.stored_fields = task.kernel.reads();
   task.blocks = {512, 0};
   task.run = v.run_length(task);
   return task;
@@ -110,7 +110,7 @@ std::optional<std::string> verify(const variant& v, const std::vector<int64_t>& 
 void expect_right_everywhere(const variant& v, const machine& device) {
   static std::mt19937 random(2);
   auto all = awkward_shapes(v);
-  const bool tunable = v.outline.traversal != traversal_kind::loop;
+  const bool tunable = v.outline.traversal->tunable();
   for (int extra = 0; extra < 4 && tunable; ++extra) {
     auto shape = all[random() % all.size()];
     for (auto& extent : shape)

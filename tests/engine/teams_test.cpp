@@ -62,8 +62,8 @@ TEST(Teams, PeriodicEdgesAndCoordinates) {
 TEST(Teams, PlainStencil) {
   using storage = aosoa<double, 2, right, teams::memory>;
   check<host_target, torus, storage,
-        stencil_mdrange<teams::space, torus, double, false, storage_class::blocks>>(
-      family_kind::any_grid, true);
+        stencil_mdrange<teams::space, torus, double, false, storage_of<storage>>>(
+      family_kind::any_grid);
 }
 
 TEST(Teams, TemporalBlocking) {

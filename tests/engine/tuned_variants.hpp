@@ -7,10 +7,9 @@
 namespace rafter::testing {
 
 template <class Target, kernel K, layout Layout, class Traversal>
-void check(family_kind kind, bool output_layout = false) {
+void check(family_kind kind) {
   std::vector<variant> one;
-  add_variant<Target, K, Layout, Traversal>(one,
-                                            {"test", kind, "tuned", Layout::name, output_layout});
+  add_variant<Target, K, Layout, Traversal>(one, {"test", kind, "tuned", Layout::name});
   const bool pretend = Target::teams && !is_device<typename Target::space>;
   expect_right_everywhere(one.front(), pretend ? host_as_gpu() : facts_of(Target::name()));
 }
@@ -20,19 +19,17 @@ void check_pointwise() {
   using tuned = tuned_pointwise<Target, K, T, pointwise_storage::any>;
   using memory = typename Target::memory;
   constexpr auto fields = family_kind::fields;
-  for (const bool outputs : {false, true}) {
-    check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
-    check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
-    check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(fields, outputs);
-    check<Target, K, aosoa<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
-  }
+  check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields);
+  check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields);
+  check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(fields);
+  check<Target, K, aosoa<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields);
 }
 
 /// The traversal that `launch` takes, in each class of storage.
 template <class Target, kernel K, class T, class Order>
 void check_layouts() {
   const auto in = [&]<layout Layout>(std::type_identity<Layout>) {
-    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(family_kind::any_grid, true);
+    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(family_kind::any_grid);
   };
   constexpr int rank = K::info.rank;
   using memory = typename Target::memory;
@@ -46,12 +43,9 @@ void check_layouts() {
 template <class Target, kernel K, class T, class Order>
 void check_stencil() {
   using storage = field_last<T, K::info.rank, Order, typename Target::memory>;
-  for (const bool outputs : {false, true}) {
-    check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil, outputs);
-    if constexpr (suits_temporal<Target, K, storage>)
-      check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil,
-                                                                      outputs);
-  }
+  check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil);
+  if constexpr (suits_temporal<Target, K, storage>)
+    check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil);
 }
 
 }  // namespace rafter::testing

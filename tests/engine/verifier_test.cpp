@@ -105,7 +105,7 @@ bool launches = true;
 
 /// A right traversal, which can be skipped or have its results spoilt.
 struct spoilt {
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
 
   static void launch(const space& on, const operands& args) {
     if (launches)
@@ -140,7 +140,7 @@ std::optional<std::string> mismatch() {
   return audit_kernel<Kernel>(&object, 1).mismatch(Kernel::info);
 }
 
-float* output(const operands& args) { return static_cast<float*>(args.field[2]); }
+float* output(const operands& args) { return static_cast<float*>(args.field[2].data); }
 
 TEST(Verifier, PassesWhatIsRight) {
   EXPECT_EQ(verify_spoilt(nullptr), std::nullopt);

@@ -139,7 +139,7 @@ TEST(TuningSpace, HoldsTheDefaultAndOnlyWhatTheMachineCanRun) {
                                   ""})
              .cases) {
       const auto task = plan(c, m);
-      if (task.traversal == traversal_kind::loop) continue;
+      if (!task.traversal->tunable()) continue;
       const auto all = candidates(search_space(tuning_space(task, m, {}, {})));
       EXPECT_GT(all.size(), 1) << c.name;
       EXPECT_EQ(std::count(all.begin(), all.end(), task.tuning), 1) << c.name;

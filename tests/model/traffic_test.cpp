@@ -88,19 +88,19 @@ class simulation {
 
   void blocked(const std::vector<neighbour>& reads) {
     const auto [nx, ny, nz] = task_.grid();
-    const int64_t width = task_.tuned("block_x");
-    const int64_t height = task_.tuned("block_y", 1);
+    const int64_t width = task_.tuned(keys::block_x);
+    const int64_t height = task_.tuned(keys::block_y);
     for (int64_t y = 0; y < ny; y += height) {
       for (int64_t x = 0; x < nx; x += width) sweep(reads, {x, y, 0}, {x + width, y + height, nz});
     }
   }
 
   double simulated() const { return cache_.bytes() / task_.points(); }
-  double modelled() const { return moved_bytes_per_point(task_, machine_); }
+  double modelled() const { return task_.traversal->traffic(task_, machine_); }
 
  private:
   int64_t address(int64_t p, int field) const {
-    const bool apart = task_.contiguous() || (!task_.stencil() && field >= task_.kernel.reads());
+    const bool apart = task_.contiguous() || field >= task_.kernel.reads();
     const int64_t run = task_.run;
     const int64_t element = apart ? p : p / run * run * task_.stored_fields + field * run + p % run;
     return (apart ? (field + 1) * GiB : 0) + (task_.pad + element) * task_.element_bytes;
@@ -108,8 +108,8 @@ class simulation {
 
   void write(int64_t p) {
     for (int f = task_.kernel.inputs; f < task_.kernel.fields(); ++f) {
-      task_.tuned("stream") != 0 ? cache_.stream(task_.element_bytes)
-                                 : cache_.access(address(p, f), true);
+      task_.tuned(keys::stream) != 0 ? cache_.stream(task_.element_bytes)
+                                     : cache_.access(address(p, f), true);
     }
   }
 
@@ -154,7 +154,8 @@ void expect_agreement(const simulation& s, double tolerance = 0.02) {
 
 TEST(Traffic, WriteAllocateAddsOneReadOfTheOutput) {
   const auto per_point = [](const char* impl, const machine& m) {
-    return moved_bytes_per_point(planned("stream/triad", {{"impl", impl}}, m), m);
+    const problem task = planned("stream/triad", {{"impl", impl}}, m);
+    return task.traversal->traffic(task, m);
   };
   EXPECT_EQ(per_point("plain", example_cpu()), 32);
   EXPECT_EQ(per_point("tuned", example_cpu()), 24);
@@ -206,7 +207,7 @@ TEST(Traffic, HalosOfTiles) {
   }
 }
 
-TEST(Traffic, InterleavedStencilFieldsAreAllWrittenBack) {
+TEST(Traffic, InterleavedStencilFieldsShareTheirLines) {
   for (const auto* order : {"left", "right"}) {
     simulation s(
         "stencil/hotspot",
@@ -214,7 +215,7 @@ TEST(Traffic, InterleavedStencilFieldsAreAllWrittenBack) {
         64 * KiB);
     s.blocked(hotspot_reads);
     expect_agreement(s);
-    EXPECT_NEAR(s.simulated(), order == std::string("left") ? 24 : 48, 0.5);
+    EXPECT_NEAR(s.simulated(), 24, 0.5);
   }
 }
 

@@ -73,13 +73,13 @@ TEST(Tuning, BlocksFollowTheCache) {
   small.caches[1].bytes /= 4;
   // Half of 1 MiB holds four planes of 32 rows of 4 KiB. Tiles grow to 64 rows, but to no more than
   // four times what that cache holds.
-  EXPECT_EQ(planned("stencil/star7", cube).tuned("block_y"), 64);
-  EXPECT_EQ(planned("stencil/star7", cube, small).tuned("block_y"), 32);
+  EXPECT_EQ(planned("stencil/star7", cube).tuned(keys::block_y), 64);
+  EXPECT_EQ(planned("stencil/star7", cube, small).tuned(keys::block_y), 32);
 }
 
 TEST(Tuning, OnlyDataBeyondTheCachesIsStreamed) {
-  EXPECT_EQ(planned("stream/copy", {{"impl", "tuned"}}).tuned("stream"), 1);
-  EXPECT_EQ(planned("stream/copy", {{"impl", "tuned"}, {"size", "1MiB"}}).tuned("stream"), 0);
+  EXPECT_EQ(planned("stream/copy", {{"impl", "tuned"}}).tuned(keys::stream), 1);
+  EXPECT_EQ(planned("stream/copy", {{"impl", "tuned"}, {"size", "1MiB"}}).tuned(keys::stream), 0);
   EXPECT_FALSE(planned("stream/dot", {{"impl", "tuned"}}).tuning.contains("stream"));
 }
 

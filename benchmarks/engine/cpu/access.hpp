@@ -2,30 +2,35 @@
 
 #include "rafter/benchmarks/engine/cpu/memory.hpp"
 #include "rafter/benchmarks/engine/grid/operands.hpp"
-#include "rafter/layouts/aosoa.hpp"
 
 namespace rafter::cpu {
 
 // Packs of neighbouring points in each class of storage. `stride` is the layout's, from one run of
 // a field to the next.
 
-inline constexpr int block = aosoa_width<Kokkos::HostSpace>;
-
 template <storage_class S>
 RAFTER_INLINE int64_t offset(int64_t point, int64_t stride) {
-  static_assert(block == 16);
-  if constexpr (S == storage_class::blocks)
-    return (point >> 4) * stride + (point & (block - 1));
-  else
+  if constexpr (in_blocks<S>) {
+    constexpr int shift = std::countr_zero(static_cast<unsigned>(S));
+    return (point >> shift) * stride + (point & ((1 << shift) - 1));
+  } else {
     return S == storage_class::rows ? point : point * stride;
+  }
 }
+
+/// Whether N points that start a line lie in several blocks.
+template <storage_class S, int N>
+inline constexpr bool spans_blocks = in_blocks<S> && static_cast<int>(S) < N;
 
 template <storage_class S, int N, class T>
 RAFTER_INLINE pack<T, N> load(const T* field, int64_t point, int64_t stride) {
   const T* from = field + offset<S>(point, stride);
   if constexpr (S == storage_class::interleaved) {
     return pack<T, N>::gather(from, stride);
+  } else if constexpr (spans_blocks<S, N>) {
+    return pack<T, N>::of_lanes([&](int l) { return field[offset<S>(point + l, stride)]; });
   } else {
+    constexpr int block = static_cast<int>(S);
     const auto value = pack<T, N>::load(from);
     const int64_t here = block - (point & (block - 1));
     if (S == storage_class::rows || here >= N) return value;
@@ -33,13 +38,16 @@ RAFTER_INLINE pack<T, N> load(const T* field, int64_t point, int64_t stride) {
   }
 }
 
-/// Stores `Count` fields at points that lie in one block. To be streamed they must start lines, and
+/// Stores `Count` fields at a line of points. To be streamed they must start lines of memory, and
 /// interleaved ones must be all that their layout holds.
 template <storage_class S, int Count, class T, int N>
 RAFTER_HOST_INLINE void store_fields(T* const* fields, int64_t point, int64_t stride,
                                      const pack<T, N>* values, bool stream) {
   const int64_t at = offset<S>(point, stride);
-  if (S != storage_class::interleaved || stride == 1) {
+  if constexpr (spans_blocks<S, N>) {
+    for (int n = 0; n < Count * N; ++n)
+      fields[n / N][offset<S>(point + n % N, stride)] = values[n / N].lane(n % N);
+  } else if (S != storage_class::interleaved || stride == 1) {
     RAFTER_UNROLL
     for (int f = 0; f < Count; ++f) store(fields[f] + at, values[f], stream);
   } else if constexpr (Count > 0) {
@@ -59,14 +67,14 @@ RAFTER_HOST_INLINE void store_fields(T* const* fields, int64_t point, int64_t st
 template <kernel K, class T>
 bool streams(const operands& args, int64_t head) {
   constexpr int outputs = K::info.outputs;
-  if (outputs == 0 || args.task.tuned("stream") == 0) return false;
-  const field_map& map = args.store[output_fields].map;
+  if (outputs == 0 || args.task.tuned(keys::stream) == 0) return false;
+  const field_descriptor& out = args.of(output_fields);
   const auto starts_line = [&](int k, int64_t at) {
-    return to_line(static_cast<T*>(args.field[read_count<K> + k]) + at) == 0;
+    return to_line(static_cast<T*>(args.field[read_count<K> + k].data) + at) == 0;
   };
-  if (map.run == 1 && map.stride > 1)
-    return map.stride == outputs && starts_line(0, head * outputs);
-  bool all = map.run >= args.points || (map.stride - map.run) % line<T> == 0;
+  if (out.run == 1 && out.stride > 1)
+    return out.stride == outputs && starts_line(0, head * outputs);
+  bool all = out.run >= args.points || out.gap() % line<T> == 0;
   for (int k = 0; k < outputs; ++k) all = all && starts_line(k, head);
   return all;
 }

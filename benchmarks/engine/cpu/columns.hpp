@@ -10,7 +10,7 @@ namespace rafter {
 template <class Space, kernel K, class T, bool Left, storage_class S>
 class cpu_columns {
  public:
-  static constexpr traversal_kind kind = traversal_kind::columns;
+  static constexpr const traversal* kind = &traversals::columns;
 
   static void launch(const Space& space, const operands& args) {
     const cpu_columns self(args);
@@ -28,11 +28,11 @@ class cpu_columns {
   /// A level waits for the one before, so only more columns keep the arithmetic units busy.
   static constexpr int wide = adjacent ? 2 * line : line;
   /// Blocks of points along a column leave the next column at no fixed distance.
-  static constexpr bool regular = Left || S != storage_class::blocks;
+  static constexpr bool regular = Left || !in_blocks<S>;
   static constexpr int radius = radius_of<K>;
 
   explicit cpu_columns(const operands& args)
-      : columns_(args), distance_(args.task.tuned("prefetch") / int64_t{sizeof(T)}) {}
+      : columns_(args), distance_(args.task.tuned(keys::prefetch) / int64_t{sizeof(T)}) {}
 
   /// Whole packs of columns whose neighbours along the row are all in the grid.
   struct source : grid_type::template source<wide> {
@@ -60,7 +60,7 @@ class cpu_columns {
 
     template <int Field>
     RAFTER_INLINE void store(int z, const pack<T, wide>& value) const {
-      if constexpr (Field >= field_count<K> || S == storage_class::blocks) {
+      if constexpr (Field >= field_count<K> || in_blocks<S>) {
         grid_type::template source<wide>::template store<Field>(z, value);
       } else {
         const addressing& a = this->columns.grid.of(Field);

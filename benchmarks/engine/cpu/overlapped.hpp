@@ -9,7 +9,7 @@ namespace rafter {
 /// Overlapping blocks on a CPU: each thread takes consecutive blocks, each block row by row.
 template <class Space, kernel K, class T>
 struct cpu_overlapped {
-  static constexpr traversal_kind kind = traversal_kind::overlapped;
+  static constexpr const traversal* kind = &traversals::overlapped;
   static constexpr int line = cpu::line<T>;
 
   static void launch(const Space& space, const operands& args) {
@@ -24,8 +24,8 @@ struct cpu_overlapped {
   template <int Level>
   RAFTER_HOT_LOOP static double blocks(const operands& args, int part, int parts) {
     const overlapped_grid g(args.task);
-    const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
-    const bool stream = args.task.tuned("stream") != 0;
+    const int64_t distance = args.task.tuned(keys::prefetch) / int64_t{sizeof(T)};
+    const bool stream = args.task.tuned(keys::stream) != 0;
     line_worker<K, T> work(args, distance > 0);
 
     const auto unaligned = [&](int64_t begin, int64_t end, int64_t ahead) {

@@ -17,7 +17,7 @@ enum class pointwise_storage {
 /// a line of the outputs at a time.
 template <class Space, kernel K, class T, pointwise_storage Storage>
 struct cpu_pointwise {
-  static constexpr traversal_kind kind = traversal_kind::streamed;
+  static constexpr const traversal* kind = &traversals::streamed;
   static constexpr int line = cpu::line<T>;
 
   using worker = line_worker<K, T>;
@@ -28,7 +28,7 @@ struct cpu_pointwise {
         // The usual number of fields is worth a loop of its own.
         constexpr int64_t usual =
             std::max(Storage == pointwise_storage::any ? 1 : 3, read_count<K>);
-        const int64_t stride = args.store[fixed_fields].map.stride;
+        const int64_t stride = args.of(fixed_fields).stride;
         if (args.task.interleaved() && stride == usual)
           return interleaved(args, part, parts, std::integral_constant<int64_t, usual>());
         if (args.task.interleaved()) return interleaved(args, part, parts, stride);
@@ -52,41 +52,39 @@ struct cpu_pointwise {
   }
 
   RAFTER_HOT_LOOP static double runs(const operands& args, int part, int parts) {
-    const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
-    const field_map map =
-        args.task.contiguous() ? field_map{args.points, 0, 0, 0, 1} : args.store[fixed_fields].map;
-    const field_map& out_map = args.store[output_fields].map;
-    const int64_t out_gap = out_map.run < args.points ? out_map.stride - out_map.run : 0;
+    const int64_t distance = args.task.tuned(keys::prefetch) / int64_t{sizeof(T)};
+    const int64_t run = args.task.run;
+    const bool several = run < args.points;
+    const int64_t gap = several ? args.of(fixed_fields).gap() : 0;
+    const int64_t out_gap = several ? args.of(output_fields).gap() : 0;
     worker work(args, distance > 0);
 
-    const bool short_runs =
-        map.run < args.points && map.run <= short_run_bytes / int64_t{sizeof(T)};
+    const bool short_runs = several && run <= short_run_bytes / int64_t{sizeof(T)};
     const int64_t head = short_runs ? 0 : work.to_line(0);
     const bool stream = cpu::streams<K, T>(args, head);
     // The same field `distance` points on is `near` elements away, or a gap more in a run's last
     // `turn`.
-    const int64_t gap = map.stride - map.run;
-    const int64_t near = distance + distance / map.run * gap;
-    const int64_t out_near = distance + distance / map.run * out_gap;
-    const int64_t turn = map.run < args.points ? distance % map.run : 0;
+    const int64_t near = distance + distance / run * gap;
+    const int64_t out_near = distance + distance / run * out_gap;
+    const int64_t turn = several ? distance % run : 0;
 
     // Runs of a few fields are best fetched as the one stream that they are, a set of runs ahead.
-    const bool in_order = map.run < args.points && map.stride == map.run * read_count<K> &&
-                          map.stride * sizeof(T) <= 64 * 1024;
-    const int64_t next_runs = (map.run > line ? map.stride : 0) + distance;
+    const bool in_order =
+        several && run + gap == run * read_count<K> && (run + gap) * sizeof(T) <= 64 * 1024;
+    const int64_t next_runs = (run > line ? run + gap : 0) + distance;
 
     const stretch mine = stretch_of(args.points, head, part, parts);
-    const int64_t earlier_runs = mine.begin / map.run;
+    const int64_t earlier_runs = mine.begin / run;
     const cursor first{mine.begin, mine.begin + earlier_runs * gap,
                        mine.begin + earlier_runs * out_gap};
-    const int64_t first_left = map.run - mine.begin % map.run;
-    for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
+    const int64_t first_left = run - mine.begin % run;
+    for (int64_t sweep = args.task.tuned(keys::sweeps); sweep > 0; --sweep) {
       int64_t left = first_left;
       for (cursor at = first; at.point < mine.end;) {
         int64_t count = std::min(left, mine.end - at.point);
         const int64_t past_line = (at.point - head) & (line - 1);
         if (past_line == 0 && count >= line) {
-          int64_t ahead = next_runs + (map.run - left) * (read_count<K> - 1);
+          int64_t ahead = next_runs + (run - left) * (read_count<K> - 1);
           const bool wraps = left <= turn;
           if (!in_order) {
             if (!wraps) count = std::min(count, round_up(left - turn, line));
@@ -104,7 +102,7 @@ struct cpu_pointwise {
         if (left == 0) {
           at.in += gap;
           at.out += out_gap;
-          left = map.run;
+          left = run;
         }
       }
       cpu::finish_stores(stream);
@@ -117,19 +115,18 @@ struct cpu_pointwise {
   template <class Stride>
   RAFTER_HOT_LOOP static double interleaved(const operands& args, int part, int parts,
                                             Stride stride) {
-    const int64_t distance = args.task.tuned("prefetch") / int64_t{sizeof(T)};
+    const int64_t distance = args.task.tuned(keys::prefetch) / int64_t{sizeof(T)};
     worker work(args, distance > 0);
-    const field_map& out_map = args.store[output_fields].map;
-    const int64_t out_stride = out_map.run == 1 ? out_map.stride : 1;
+    const int64_t out_stride = K::info.outputs > 0 ? args.of(output_fields).stride : 1;
     const int64_t head = out_stride == 1 ? work.to_line(0) : 0;
     const bool stream = cpu::streams<K, T>(args, head);
     const int64_t ahead = ceil_div(distance * read_count<K>, stride);
 
     const auto [begin, first, last, end] = stretch_of(args.points, head, part, parts);
-    const int64_t ways = args.task.tuned("ways", 1);
+    const int64_t ways = args.task.tuned(keys::ways);
     const int64_t length = (last - first) / ways / line * line;
     const int64_t rest = first + ways * length;
-    for (int64_t sweep = args.task.tuned("sweeps", 1); sweep > 0; --sweep) {
+    for (int64_t sweep = args.task.tuned(keys::sweeps); sweep > 0; --sweep) {
       work.points({begin, begin * stride, begin * out_stride}, first - begin, stride, out_stride);
       for (int64_t p = first; p < first + length; p += line) {
         for (int64_t w = 0; w < ways; ++w) {

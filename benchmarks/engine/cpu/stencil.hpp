@@ -15,7 +15,7 @@ namespace rafter {
 template <class Space, kernel K, class T, bool Left, storage_class S>
 class cpu_stencil {
  public:
-  static constexpr traversal_kind kind = traversal_kind::blocked;
+  static constexpr const traversal* kind = &traversals::blocked;
 
   static void launch(const Space& space, const operands& args) {
     const cpu_stencil self(args);
@@ -33,8 +33,8 @@ class cpu_stencil {
       : grid_(args),
         plane_(grid_.nx * grid_.ny),
         points_(args.points),
-        block_x_(std::min(grid_.nx, args.task.tuned("block_x"))),
-        block_y_(std::min(grid_.ny, args.task.tuned("block_y", 1))),
+        block_x_(std::min(grid_.nx, args.task.tuned(keys::block_x))),
+        block_y_(std::min(grid_.ny, args.task.tuned(keys::block_y))),
         head_(S == storage_class::rows ? cpu::to_line(grid_.fields[field_count<K> - 1]) : 0),
         how_(options(args)),
         rows_adjoin_(S != storage_class::rows || grid_.is_linear()) {
@@ -48,9 +48,9 @@ class cpu_stencil {
   line_options options(const operands& args) const {
     const bool aligned = cpu::streams<K, T>(args, head_);
     const bool buffered =
-        may_buffer && args.task.tuned("stream") != 0 && (!aligned || outputs_conflict());
-    return {args.task.tuned("prefetch") / int64_t{sizeof(T)}, aligned && !buffered, buffered,
-            args.task.tuned("unroll_x") != 0, args.task.tuned("unroll_y") != 0};
+        may_buffer && args.task.tuned(keys::stream) != 0 && (!aligned || outputs_conflict());
+    return {args.task.tuned(keys::prefetch) / int64_t{sizeof(T)}, aligned && !buffered, buffered,
+            args.task.tuned(keys::unroll_x) != 0, args.task.tuned(keys::unroll_y) != 0};
   }
 
   /// Whether more outputs start at one place in a page than a first-level cache has ways. That was

@@ -14,7 +14,7 @@ namespace rafter {
 template <class Space, kernel K, class T, bool Left, storage_class S>
 class cpu_temporal {
  public:
-  static constexpr traversal_kind kind = traversal_kind::temporal;
+  static constexpr const traversal* kind = &traversals::temporal;
 
   static void launch(const Space& space, const operands& args) {
     const cpu_temporal plan(args);
@@ -39,8 +39,8 @@ class cpu_temporal {
 
   explicit cpu_temporal(const operands& args)
       : tile_(args),
-        prefetch_(args.task.tuned("prefetch") != 0),
-        stream_(args.task.tuned("stream") != 0) {}
+        prefetch_(args.task.tuned(keys::prefetch) != 0),
+        stream_(args.task.tuned(keys::stream) != 0) {}
 
   struct source {
     const row_table& rows;

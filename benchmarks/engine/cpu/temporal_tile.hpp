@@ -37,8 +37,8 @@ struct temporal_tile {
   explicit temporal_tile(const operands& args)
       : grid(args),
         depth(args.steps),
-        block_x(round_up(std::min(grid.nx, args.task.tuned("block_x")), line)),
-        block_y(std::min(grid.ny, args.task.tuned("block_y", 1))),
+        block_x(round_up(std::min(grid.nx, args.task.tuned(keys::block_x)), line)),
+        block_y(std::min(grid.ny, args.task.tuned(keys::block_y))),
         halo_x(round_up(int64_t{depth} * radius, line)),
         halo_y(int64_t{depth} * ry),
         // Odd numbers of lines spread the rows and planes over the cache sets.

@@ -10,7 +10,7 @@ namespace rafter {
 /// through the first-level cache, where its team mates have put them.
 template <class Space, kernel K, class T, bool Left, storage_class S>
 struct team_direct {
-  using grid_type = plain_grid<Space, K, T, Left, S>;
+  using grid_type = plain_grid<K, T, Left, S>;
   static constexpr int radius = grid_type::plane_radius;
   /// Many fields march too briefly to fill a queue.
   static constexpr int queued = radius > 0 && !has_many_fields(K::info) ? input_count<K> : 0;
@@ -21,7 +21,7 @@ struct team_direct {
 
   static void launch(const Space& space, const operands& args) {
     const team_direct body{grid_type(args), team_tiles::over(args, args.task.grid()[0]),
-                           static_cast<int>(args.task.tuned("prefetch"))};
+                           static_cast<int>(args.task.tuned(keys::prefetch))};
     launch_teams<false, stencil_bounds>(space, args, body.tiles.threads, body.tiles.count, body);
   }
 

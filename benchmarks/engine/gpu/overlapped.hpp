@@ -10,7 +10,7 @@ namespace rafter {
 /// flight.
 template <class Space, kernel K, class T>
 struct team_overlapped {
-  static constexpr traversal_kind kind = traversal_kind::overlapped;
+  static constexpr const traversal* kind = &traversals::overlapped;
   static constexpr int blocks_per_thread = groups_per_thread<K, T, 1>;
 
   pointwise_data<K, T> data;

@@ -8,7 +8,7 @@ namespace rafter {
 /// of 16 bytes where the storage allows it.
 template <class Space, kernel K, class T>
 struct team_pointwise {
-  static constexpr traversal_kind kind = traversal_kind::streamed;
+  static constexpr const traversal* kind = &traversals::streamed;
 
   template <int Width>
   struct body {
@@ -44,10 +44,10 @@ struct team_pointwise {
   };
 
   static void launch(const Space& space, const operands& args) {
-    const bool whole_groups = args.task.contiguous() || args.task.run % widest<T> == 0;
     // Many fields fill the registers, and keep enough loads in flight.
     constexpr int width = read_count<K> <= 8 ? widest<T> : 1;
-    if (whole_groups && fields_allow_wide_access<K>(args)) {
+    if ((args.task.contiguous() || args.task.run % widest<T> == 0) &&
+        fields_allow_wide_access<K>(args)) {
       launch_with<width>(space, args);
     } else {
       launch_with<1>(space, args);
@@ -59,16 +59,14 @@ struct team_pointwise {
     const int team = team_threads<Space, K>(args);
     const int64_t tiles =
         ceil_div(args.points, int64_t{team} * Width * groups_per_thread<K, T, Width>);
-    const radix run(args.task.contiguous() ? args.points : args.task.run);
-    const auto gap = [&](field_group g) {
-      return args.store[g].map.stride - args.store[g].map.run;
-    };
+    const radix run(args.task.run);
     // A sum's large teams gain more from being two to a multiprocessor than from registers.
     constexpr int most = pointwise_team_limit(K::info);
     using bounds = Kokkos::LaunchBounds<most, has_sum<K> ? 0 : 1>;
-    launch_teams<has_sum<K>, bounds>(space, args, team, tiles * args.task.tuned("sweeps", 1),
-                                     body<Width>{pointwise_data<K, T>(args), run, gap(fixed_fields),
-                                                 gap(output_fields), args.points, tiles});
+    launch_teams<has_sum<K>, bounds>(
+        space, args, team, tiles * args.task.tuned(keys::sweeps),
+        body<Width>{pointwise_data<K, T>(args), run, args.of(fixed_fields).gap(),
+                    args.of(output_fields).gap(), args.points, tiles});
   }
 };
 

@@ -12,7 +12,7 @@ namespace rafter {
 /// serves them.
 template <class Space, kernel K, class T, bool Left, storage_class S>
 struct team_stencil {
-  static constexpr traversal_kind kind = traversal_kind::blocked;
+  static constexpr const traversal* kind = &traversals::blocked;
   using grid_type = stencil_grid<K, T, Left>;
   static constexpr int radius = radius_of<K>;
   static constexpr int row_radius = grid_type::row_radius;
@@ -173,7 +173,7 @@ struct team_stencil {
   };
 
   static void launch(const Space& space, const operands& args) {
-    if constexpr (fits_registers(K::info) && S != storage_class::blocks) {
+    if constexpr (fits_registers(K::info) && !in_blocks<S>) {
       const grid_type grid(args);
       const int64_t stride = grid.group[0].stride;
       if (grid.is_linear() && grid.of(0).stride == stride &&
@@ -193,7 +193,7 @@ struct team_stencil {
   template <int Width, bool Ragged>
   static void launch_with(const Space& space, const operands& args, const grid_type& grid) {
     const body<Width, Ragged> work{grid, team_tiles::over(args, ceil_div(grid.nx, Width)),
-                                   static_cast<int>(args.task.tuned("prefetch")),
+                                   static_cast<int>(args.task.tuned(keys::prefetch)),
                                    grid.point(0, 0, 1) * grid.group[0].stride};
     launch_teams<false, stencil_bounds>(space, args, work.tiles.threads, work.tiles.count, work);
   }

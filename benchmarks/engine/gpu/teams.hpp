@@ -28,8 +28,10 @@ inline constexpr int widest = 16 / sizeof(T);
 template <kernel K>
 bool fields_allow_wide_access(const operands& args) {
   return std::all_of(
-      args.field.begin(), args.field.begin() + field_count<K>,
-      [](const void* field) { return reinterpret_cast<std::uintptr_t>(field) % 16 == 0; });
+      args.field.begin(), args.field.begin() + field_count<K>, [&](const field_descriptor& field) {
+        const int64_t gap_bytes = field.joined(args.points).gap() * field.element_bytes;
+        return (reinterpret_cast<std::uintptr_t>(field.data) | gap_bytes) % 16 == 0;
+      });
 }
 
 /// Splits an index into digits. A GPU has no integer division, so below 2^31 this multiplies by a
@@ -94,7 +96,7 @@ using pointwise_bounds = Kokkos::LaunchBounds<max_pointwise_team, 1>;
 /// silently take fewer threads than any other number.
 template <class Space, kernel K>
 int team_threads(const operands& args) {
-  const auto team = static_cast<unsigned>(args.task.tuned("team"));
+  const auto team = static_cast<unsigned>(args.task.tuned(keys::team));
   return static_cast<int>(has_sum<K> && is_device<Space> ? std::max(2U, std::bit_floor(team))
                                                          : team);
 }
@@ -107,7 +109,7 @@ void launch_teams(const Space& space, const operands& args, int team, int64_t ti
   // HIP counts a launch's threads in 32 bits. A host takes teams in turn, so a few do.
   int64_t league =
       std::min<int64_t>(tiles, is_device<Space> ? std::numeric_limits<int>::max() / team : 3);
-  if (Sum) league = std::min(league, args.task.tuned("teams_per_unit") * args.device.units);
+  if (Sum) league = std::min(league, args.task.tuned(keys::teams_per_unit) * args.device.units);
 
   Kokkos::TeamPolicy<Space, Bounds> policy(space, static_cast<int>(league), team);
   if (scratch_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));

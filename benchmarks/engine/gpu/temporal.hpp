@@ -14,7 +14,7 @@ namespace rafter {
 /// barrier.
 template <class Space, kernel K, class T, bool Left>
 struct team_temporal {
-  static constexpr traversal_kind kind = traversal_kind::temporal;
+  static constexpr const traversal* kind = &traversals::temporal;
   static constexpr int radius = radius_of<K>;
   static constexpr int evolving = K::info.outputs;
   static constexpr int stages = team_depth(K::info);
@@ -33,14 +33,14 @@ struct team_temporal {
 
   static void launch(const Space& space, const operands& args) {
     const grid_type grid(args);
-    const int team = static_cast<int>(args.task.tuned("team"));
+    const int team = static_cast<int>(args.task.tuned(keys::team));
     const int own = team * width - 2 * args.steps * radius;
     const team_temporal body{grid,
                              radix(ceil_div(grid.nx, own)),
-                             args.task.tuned("march"),
+                             args.task.tuned(keys::march),
                              grid.nx,
                              args.steps,
-                             static_cast<int>(args.task.tuned("prefetch")),
+                             static_cast<int>(args.task.tuned(keys::prefetch)),
                              own};
     launch_teams<false, stencil_bounds>(space, args, team,
                                         body.strips.base() * ceil_div(grid.nz, body.march), body,

@@ -15,9 +15,9 @@ struct team_tiles {
   /// other.
   static team_tiles over(const operands& args, int64_t groups) {
     const auto [nx, ny, nz] = args.task.grid();
-    const int64_t team = args.task.tuned("team");
-    const auto march = static_cast<int>(args.task.tuned("march"));
-    const int64_t wanted = std::min({args.task.tuned("block_y", 1), ny, team});
+    const int64_t team = args.task.tuned(keys::team);
+    const auto march = static_cast<int>(args.task.tuned(keys::march));
+    const int64_t wanted = std::min({args.task.tuned(keys::block_y), ny, team});
     if (wanted == 1) {
       const int64_t threads = std::min(team, groups * ny);
       const int64_t tiles = ceil_div(groups * ny, threads);

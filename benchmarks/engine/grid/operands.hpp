@@ -3,39 +3,11 @@
 #include <array>
 #include <string>
 
-#include "rafter/benchmarks/engine/kernel/kernel.hpp"
-#include "rafter/layouts/layout.hpp"
+#include "rafter/benchmarks/engine/grid/fields.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"
 
 namespace rafter {
-
-/// How a layout's neighbouring points lie, which is all that the traversals are compiled for.
-enum class storage_class {
-  rows,         ///< Side by side, for at least a row.
-  interleaved,  ///< AoS.
-  blocks,       ///< AoSoA.
-};
-
-template <layout Layout>
-inline constexpr storage_class storage_of =
-    Layout::name == "aosoa" ? storage_class::blocks
-    : Layout::name == (detail::is_left<typename Layout::order> ? "field_first" : "field_last")
-        ? storage_class::interleaved
-        : storage_class::rows;
-
-/// A layout without its type.
-struct field_store {
-  std::array<void*, max_kernel_fields> allocation{};  ///< As far as a kernel can use them.
-  field_map map{};
-  int fields = 0;
-  int first = 0;  ///< The first of them that are in use.
-
-  void* field(int f, int element_bytes) const {
-    if (map.allocations > 1) return allocation[first + f];
-    return static_cast<char*>(allocation[0]) + (first + f) * map.step * element_bytes;
-  }
-};
 
 /// Memory that lasts from one launch to the next, so that a time loop allocates nothing.
 class workspace {
@@ -64,8 +36,8 @@ RAFTER_INLINE constexpr field_group group_of(int f) {
 
 /// What a traversal is given for one pass over memory.
 ///
-/// A traversal is a struct with `static constexpr traversal_kind kind`, which selects its
-/// parameters in model/tuning.hpp, and `static void launch(const Space&, const operands&)`.
+/// A traversal is a struct with `static constexpr const traversal* kind`, which describes it, and
+/// `static void launch(const Space&, const operands&)`.
 struct operands {
   std::string label;
   problem task;
@@ -74,31 +46,40 @@ struct operands {
   const void* object = nullptr;  ///< The kernel.
   storage_class storage = storage_class::rows;
   workspace* spare = nullptr;
-  double* sum = nullptr;                         ///< Both host and device can write here.
-  std::array<field_store, 3> store{};            ///< For each field_group.
-  std::array<void*, max_kernel_fields> field{};  ///< Each kernel field's first point.
-  int steps = 1;                                 ///< In this pass.
+  double* sum = nullptr;  ///< Both host and device can write here.
+  std::array<field_descriptor, max_kernel_fields> field{};
+  int steps = 1;  ///< In this pass.
 
   template <kernel K>
   const K& kernel_object() const {
     return *static_cast<const K*>(object);
   }
   grid_axes axes() const { return {task.shape, task.left}; }
-  void bind(const field_store& in, const field_store& evolving, const field_store& out);
+  /// One of a group's fields, which all have the same runs.
+  const field_descriptor& of(field_group group) const {
+    const kernel_info& k = task.kernel;
+    return field[group == evolving_fields ? 0
+                                          : (group == fixed_fields ? k.reads() : k.fields()) - 1];
+  }
+
+  void bind(const field_store& in, const field_store& evolving, const field_store& out) {
+    const kernel_info& k = task.kernel;
+    for (int f = 0; f < k.reads(); ++f)
+      field[f] = (k.steps > 1 && f < k.outputs ? evolving : in).field(f, task.element_bytes);
+    for (int f = 0; f < k.outputs; ++f) field[k.reads() + f] = out.field(f, task.element_bytes);
+  }
 };
 
-/// Binds the fields and calls `launch` for each pass of one call. The results are then in
-/// `args.store[output_fields]`, which is `out` unless that is a part of `in`.
+/// Binds the fields and calls `launch` for each pass of one call. Several passes write to `out` and
+/// to a copy of it in turn, so that the last one writes to `out`.
 template <class Launch>
 void run_passes(operands& args, const field_store& in, const field_store& out,
                 const Launch& launch) {
-  const kernel_info& info = args.task.kernel;
-  const int depth = args.task.traversal == traversal_kind::temporal
-                        ? static_cast<int>(args.task.tuned("depth"))
-                        : 1;
-  const int64_t passes = ceil_div(info.steps, depth);
-  field_store other = args.task.stores_outputs() ? in : out;
-  if (passes > 1 && !args.task.stores_outputs()) {
+  const int steps = args.task.kernel.steps;
+  const auto depth =
+      static_cast<int>(args.task.traversal->fuses_steps ? args.task.tuned(keys::depth) : 1);
+  field_store other = out;
+  if (steps > depth) {
     const int64_t bytes =
         round_up(out.map.span * args.task.element_bytes, 4096) + detail::stagger_bytes;
     auto* data = static_cast<char*>(
@@ -106,10 +87,9 @@ void run_passes(operands& args, const field_store& in, const field_store& out,
     for (int a = 0; a < out.map.allocations; ++a) other.allocation[a] = data + a * bytes;
   }
   const field_store* from = &in;
-  for (int64_t pass = 0; pass < passes; ++pass) {
-    const int64_t turn = args.task.stores_outputs() ? pass : passes - 1 - pass;
-    const field_store* to = turn % 2 == 0 ? &out : &other;
-    args.steps = static_cast<int>(std::min<int64_t>(depth, info.steps - pass * depth));
+  for (int left = steps; left > 0; left -= depth) {
+    const field_store* to = ceil_div(left, depth) % 2 == 1 ? &out : &other;
+    args.steps = std::min(depth, left);
     args.bind(in, *from, *to);
     launch();
     from = to;
@@ -121,7 +101,7 @@ struct field_pointers {
   T* field[field_count<K>];
 
   explicit field_pointers(const operands& args) : field() {
-    for (int f = 0; f < field_count<K>; ++f) field[f] = static_cast<T*>(args.field[f]);
+    for (int f = 0; f < field_count<K>; ++f) field[f] = static_cast<T*>(args.field[f].data);
   }
 
   RAFTER_INLINE T* operator[](int f) const { return field[f]; }
@@ -139,13 +119,14 @@ coordinates<Rank> extents_of(const problem& task) {
 /// The layout's Kokkos views over a group's fields.
 template <layout Layout>
 [[gnu::noinline]] Layout wrap(const operands& args, field_group group) {
-  const field_store& store = args.store[group];
+  const kernel_info& k = args.task.kernel;
+  const bool outputs = group == output_fields;
   std::array<typename Layout::value_type*, max_kernel_fields> data{};
-  for (int i = 0; i < max_kernel_fields; ++i)
-    data[i] = static_cast<typename Layout::value_type*>(store.allocation[i]);
-  return Layout(
-      data.data(), extents_of<Layout::rank>(args.task),
-      store.map.allocations > 1 ? std::min(store.fields, max_kernel_fields) : store.fields);
+  for (int f = 0; f < (outputs ? k.outputs : k.reads()); ++f)
+    data[f] =
+        static_cast<typename Layout::value_type*>(args.field[outputs ? k.reads() + f : f].data);
+  const int stored = args.task.separate ? k.reads() : args.task.stored_fields;
+  return Layout(data.data(), extents_of<Layout::rank>(args.task), outputs ? k.outputs : stored);
 }
 
 /// Launches `body` over `policy`, as a reduction into `args.sum` if the kernel has a sum.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "rafter/benchmarks/engine/grid/stencil_grid.hpp"
-#include "rafter/layouts/aosoa.hpp"
 
 namespace rafter {
 
@@ -20,7 +19,7 @@ struct by_edge_rule {
 
 /// A grid whose elements are found as a view finds them. The baselines are compiled for a class of
 /// storage and not for a view's type, so that layouts with the same runs get the same machine code.
-template <class Space, kernel K, class T, bool Left, storage_class S>
+template <kernel K, class T, bool Left, storage_class S>
 struct plain_grid : stencil_grid<K, T, Left> {
   using stencil_grid<K, T, Left>::stencil_grid;
 
@@ -37,7 +36,7 @@ struct plain_grid : stencil_grid<K, T, Left> {
     } else if constexpr (S == storage_class::interleaved) {
       return this->fields[first][i * a.stride + (Field - first)];
     } else {
-      constexpr std::uint64_t width = aosoa_width<typename Space::memory_space>;
+      constexpr std::uint64_t width = static_cast<int>(S);
       return this->fields[first][i / width * a.stride + i % width + (Field - first) * width];
     }
   }

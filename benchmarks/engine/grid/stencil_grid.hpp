@@ -14,14 +14,14 @@ struct addressing {
 
   addressing(const operands& args, field_group group)
       : row(args.task.grid()[0]), plane(row * args.task.grid()[1]) {
-    const field_map& map = args.store[group].map;
+    const field_descriptor& field = args.of(group);
     if (args.storage != storage_class::rows) {
-      stride = map.stride;
-      shift = std::countr_zero(static_cast<std::uint64_t>(map.run));
-    } else if (map.run < args.points && map.run != map.stride) {
+      stride = field.stride;
+      shift = std::countr_zero(static_cast<std::uint64_t>(field.run));
+    } else if (field.run < args.points && field.gap() != 0) {
       // Other fields lie between its rows or between its planes.
-      if (map.run == row) row = map.stride;
-      plane = plane / map.run * map.stride;
+      if (field.run == row) row = field.stride;
+      plane = plane / field.run * field.stride;
     }
   }
 
@@ -74,7 +74,7 @@ struct stencil_grid {
 
   /// Whether every field's points follow each other at a distance of its own.
   bool is_linear() const {
-    return std::all_of(group, group + (K::info.outputs > 0 ? 3 : 2), [&](const addressing& a) {
+    return std::all_of(group, group + 3, [&](const addressing& a) {
       return a.shift == 0 && a.row == nx && a.plane == nx * ny;
     });
   }

@@ -9,34 +9,6 @@
 
 namespace rafter {
 
-/// What a point function really does.
-struct audit {
-  bool read[max_kernel_fields] = {};
-  bool written[max_kernel_fields] = {};
-  int low[max_kernel_fields][3] = {};
-  int high[max_kernel_fields][3] = {};
-  std::uint16_t offsets[max_kernel_fields][9][9] = {};  ///< A bit for each one that is read.
-  bool sums = false;
-  bool leaves_column = false;
-  int flops = 0;
-  /// False for a column that is little but its ends, where a kernel may do less than it declares.
-  bool typical = true;
-
-  /// How it differs from the declaration, on which every byte and flop count rests.
-  std::optional<std::string> mismatch(const kernel_info& info) const;
-  std::vector<reach> reaches(const kernel_info& info, bool left) const;
-
-  RAFTER_INLINE void note_read(int field, int dx, int dy, int dz) {
-    const int offset[3] = {dx, dy, dz};
-    for (int d = 0; d < 3; ++d) {
-      if (!read[field] || offset[d] < low[field][d]) low[field][d] = offset[d];
-      if (!read[field] || offset[d] > high[field][d]) high[field][d] = offset[d];
-    }
-    read[field] = true;
-    offsets[field][dz + 4][dy + 4] |= 1 << (dx + 4);
-  }
-};
-
 namespace detail {
 
 /// A number that counts the operations on it. Constants have no counter, as they cost nothing.
@@ -66,36 +38,69 @@ struct counted {
   }
 };
 
+}  // namespace detail
+
+/// What a point function really does.
+struct audit {
+  bool read[max_kernel_fields] = {};
+  bool written[max_kernel_fields] = {};
+  int low[max_kernel_fields][3] = {};
+  int high[max_kernel_fields][3] = {};
+  std::uint16_t offsets[max_kernel_fields][9][9] = {};  ///< A bit for each one that is read.
+  bool sums = false;
+  bool leaves_column = false;
+  int flops = 0;
+  /// False for a column that is little but its ends, where a kernel may do less than it declares.
+  bool typical = true;
+
+  /// How it differs from the declaration, on which every byte and flop count rests.
+  std::optional<std::string> mismatch(const kernel_info& info) const;
+  std::vector<reach> reaches(const kernel_info& info, bool left) const;
+
+  RAFTER_INLINE void note_read(int field, int dx, int dy, int dz) {
+    const int offset[3] = {dx, dy, dz};
+    for (int d = 0; d < 3; ++d) {
+      if (!read[field] || offset[d] < low[field][d]) low[field][d] = offset[d];
+      if (!read[field] || offset[d] > high[field][d]) high[field][d] = offset[d];
+    }
+    read[field] = true;
+    offsets[field][dz + 4][dy + 4] |= 1 << (dx + 4);
+  }
+  RAFTER_INLINE void note_write(int field) { written[field] = true; }
+  RAFTER_INLINE pack<detail::counted> variable() {
+    pack<detail::counted> result{};
+    result.part[0].flops = &flops;
+    return result;
+  }
+};
+
+namespace detail {
+
 /// Serves as a point, and as a column's source and place.
-template <kernel K>
+template <kernel K, class Record = audit>
 struct audited_point {
   using kernel_type = K;
-  using value = pack<counted>;
-  audit* seen;
+  using value = decltype(std::declval<Record>().variable());
+  Record* seen;
   int levels = 1;
   value sum = 0;
 
-  RAFTER_INLINE value variable() const {
-    value result{};
-    result.part[0].flops = &seen->flops;
-    return result;
-  }
   template <int Field, int DX, int DY, int DZ>
   RAFTER_INLINE value read() const {
     if constexpr (Field >= 0 && Field < read_count<K>) seen->note_read(Field, DX, DY, DZ);
-    return variable();
+    return seen->variable();
   }
   template <int Field>
   RAFTER_INLINE void write(const value& /*v*/) const {
-    if constexpr (Field >= 0 && Field < field_count<K>) seen->written[Field] = true;
+    if constexpr (Field >= 0 && Field < field_count<K>) seen->note_write(Field);
   }
   template <int D, class Value = value>
   RAFTER_INLINE value coordinate() const {
-    return variable();
+    return seen->variable();
   }
   template <int D>
   RAFTER_INLINE value position() const {
-    return variable();
+    return seen->variable();
   }
 
   template <int Field, int DX, int DY>
@@ -108,6 +113,14 @@ struct audited_point {
   }
   RAFTER_INLINE void enter(int level) const { seen->leaves_column |= level < 0 || level >= levels; }
   RAFTER_INLINE const audited_point& place() const { return *this; }
+
+  RAFTER_INLINE void visit(const K& k) {
+    if constexpr (K::info.column) {
+      sweep<value>(k, *this, levels);
+    } else {
+      k.apply(*this);
+    }
+  }
 };
 
 // So that a point function finds these without `rafter::`, whichever point it is given.
@@ -120,17 +133,11 @@ using rafter::set;
 
 /// A column kernel is run on `levels` of them, and its flops are those of the whole column.
 template <kernel K>
-audit audit_kernel(const void* object, [[maybe_unused]] int levels) {
-  const K& k = *static_cast<const K*>(object);
+audit audit_kernel(const void* object, int levels) {
   audit seen;
-  if constexpr (K::info.column) {
-    using point = detail::audited_point<K>;
-    sweep<typename point::value>(k, point{&seen, levels}, levels);
-  } else {
-    detail::audited_point<K> point{&seen};
-    k.apply(point);
-    seen.sums = point.sum.part[0].flops != nullptr;
-  }
+  detail::audited_point<K> point{&seen, levels};
+  point.visit(*static_cast<const K*>(object));
+  seen.sums = point.sum.part[0].flops != nullptr;
   return seen;
 }
 

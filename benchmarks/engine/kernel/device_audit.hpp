@@ -9,46 +9,18 @@ namespace rafter::detail {
 
 struct device_findings {
   std::uint64_t written = 0;
-  int low[2] = {}, high[2] = {};  ///< The horizontal offsets that a column kernel reads.
+  int low[2] = {}, high[2] = {};  ///< The horizontal offsets, which a column kernel needs.
   bool leaves_column = false;
-};
 
-/// Serves as a point, and as a column's source and place. The arithmetic is dead code.
-template <kernel K>
-struct watched_point {
-  using kernel_type = K;
-  using value = pack<float>;
-  device_findings* seen;
-  int levels = 1;
-  value sum = 0;
-
-  template <int Field, int DX, int DY, int DZ>
-  RAFTER_INLINE value read() const {
-    return 1;
+  RAFTER_INLINE void note_read(int /*field*/, int dx, int dy, int /*dz*/) {
+    low[0] = std::min(low[0], dx);
+    low[1] = std::min(low[1], dy);
+    high[0] = std::max(high[0], dx);
+    high[1] = std::max(high[1], dy);
   }
-  template <int Field>
-  RAFTER_INLINE void write(const value& /*v*/) const {
-    if constexpr (Field < field_count<K>) seen->written |= std::uint64_t{1} << Field;
-  }
-  template <int D>
-  RAFTER_INLINE value position() const {
-    return 1;
-  }
-
-  template <int Field, int DX, int DY>
-  RAFTER_INLINE value load(int /*level*/) const {
-    seen->low[0] = std::min(seen->low[0], DX);
-    seen->low[1] = std::min(seen->low[1], DY);
-    seen->high[0] = std::max(seen->high[0], DX);
-    seen->high[1] = std::max(seen->high[1], DY);
-    return 1;
-  }
-  template <int Field>
-  RAFTER_INLINE void store(int /*level*/, const value& v) const {
-    write<Field>(v);
-  }
-  RAFTER_INLINE void enter(int level) const { seen->leaves_column |= level < 0 || level >= levels; }
-  RAFTER_INLINE known_place place() const { return {}; }
+  RAFTER_INLINE void note_write(int field) { written |= std::uint64_t{1} << field; }
+  /// The arithmetic on it is dead code.
+  RAFTER_INLINE static pack<float> variable() { return 1; }
 };
 
 template <kernel K>
@@ -59,12 +31,7 @@ struct watch_kernel {
 
   KOKKOS_FUNCTION void operator()(int /*only*/) const {
     device_findings seen;
-    watched_point<K> point{&seen, levels};
-    if constexpr (K::info.column) {
-      sweep<pack<float>>(object, point, levels);
-    } else {
-      object.apply(point);
-    }
+    audited_point<K, device_findings>{&seen, levels}.visit(object);
     *result = seen;
   }
 };

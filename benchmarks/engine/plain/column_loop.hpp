@@ -12,8 +12,8 @@ namespace rafter {
 /// temporary arrays of the grid's size on a GPU, and each thread's own on a CPU.
 template <class Space, kernel K, class T, bool Left, storage_class S>
 struct column_loop {
-  static constexpr traversal_kind kind = traversal_kind::loop;
-  using grid_type = column_grid<K, T, Left, plain_grid<Space, K, T, Left, S>>;
+  static constexpr const traversal* kind = &traversals::loop;
+  using grid_type = column_grid<K, T, Left, plain_grid<K, T, Left, S>>;
 
   /// Where the levels are the slowest dimension, a user's inner loop runs along a row of columns.
   static constexpr int together = 16;

@@ -7,7 +7,7 @@ namespace rafter {
 /// A free-form kernel's own code. With `Tuned`, the `run` that takes parameters.
 template <class Space, kernel K, layout Layout, bool Tuned>
 struct free_form_call {
-  static constexpr traversal_kind kind = Tuned ? traversal_kind::custom : traversal_kind::loop;
+  static constexpr const traversal* kind = Tuned ? &traversals::custom : &traversals::loop;
 
   static constexpr bool exists =
       Tuned ? requires(const K k, Space space, Layout x, tuning_values values) {

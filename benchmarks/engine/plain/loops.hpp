@@ -19,7 +19,7 @@ auto matching_mdrange(const Space& space, const coordinates<Layout::rank>& begin
 
 template <class Space, kernel K, layout Layout, indexing Index, layout Output = Layout>
 struct pointwise_loop {
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
   using T = typename Layout::value_type;
   static constexpr int rank = Layout::rank;
   static constexpr bool left = detail::is_left<typename Layout::order>;

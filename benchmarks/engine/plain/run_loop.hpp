@@ -8,7 +8,7 @@ namespace rafter {
 /// RangePolicy, and loops over the layout's runs in it. All layouts share this one machine code.
 template <class Space, kernel K, class T>
 struct run_loop {
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
 
   static void launch(const Space& space, const operands& args) {
     on_each_part<has_sum<K>>(space, args, [&](int part, int parts) {
@@ -20,12 +20,10 @@ struct run_loop {
  private:
   RAFTER_HOT_LOOP static double share(const operands& args, int64_t point, int64_t end) {
     const run_loop self(args);
-    const field_map& map = args.store[fixed_fields].map;
-    const field_map& out_map = args.store[output_fields].map;
     double sum = 0;
     if (args.task.interleaved()) {
-      const int64_t stride = map.stride;
-      const int64_t out_stride = out_map.run == 1 ? out_map.stride : 1;
+      const int64_t stride = args.of(fixed_fields).stride;
+      const int64_t out_stride = args.of(output_fields).stride;
       // The fields of a point share one address.
       run_loop records = self;
       for (int f = 1; f < read_count<K>; ++f) records.fields_.field[f] = self.fields_[0] + f;
@@ -34,9 +32,9 @@ struct run_loop {
       });
       return sum;
     }
-    const int64_t run = args.task.contiguous() ? args.points : map.run;
-    const int64_t gap = map.stride - map.run;
-    const int64_t out_gap = out_map.run < args.points ? out_map.stride - out_map.run : 0;
+    const int64_t run = args.task.run;
+    const int64_t gap = args.of(fixed_fields).gap();
+    const int64_t out_gap = args.of(output_fields).gap();
     for (int64_t runs = point / run; point < end; ++runs) {
       const int64_t stop = std::min(end, (runs + 1) * run);
       for_each_point<K>(point, stop, [&](int64_t p) __attribute__((always_inline)) {

@@ -67,11 +67,11 @@ using left_mdrange =
 /// The stencil baseline on a GPU: an MDRangePolicy over the interior, and a launch for the edges.
 template <class Space, kernel K, class T, bool Left, storage_class S>
 struct stencil_mdrange {
-  static constexpr traversal_kind kind = traversal_kind::loop;
-  plain_grid<Space, K, T, Left, S> grid;
+  static constexpr const traversal* kind = &traversals::loop;
+  plain_grid<K, T, Left, S> grid;
 
   static void launch(const Space& space, const operands& args) {
-    const stencil_mdrange body{plain_grid<Space, K, T, Left, S>(args)};
+    const stencil_mdrange body{plain_grid<K, T, Left, S>(args)};
     const auto& g = body.grid;
     const coordinates<3> begin{g.x_radius, g.row_radius, g.plane_radius};
     const coordinates<3> end{g.nx - begin[0], g.ny - begin[1], g.nz - begin[2]};

@@ -12,7 +12,7 @@ namespace rafter {
 template <class Space, kernel K, class T, bool Left, storage_class S>
 class stencil_rows {
  public:
-  static constexpr traversal_kind kind = traversal_kind::loop;
+  static constexpr const traversal* kind = &traversals::loop;
 
   static void launch(const Space& space, const operands& args) {
     const grid_type grid(args);
@@ -25,7 +25,7 @@ class stencil_rows {
   }
 
  private:
-  using grid_type = plain_grid<Space, K, T, Left, S>;
+  using grid_type = plain_grid<K, T, Left, S>;
   static constexpr int rx = grid_type::x_radius;
 
   RAFTER_HOT_LOOP static void row(const grid_type& grid, int64_t y, int64_t z) {

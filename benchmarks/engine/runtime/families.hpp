@@ -156,11 +156,11 @@ void add_blocked(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0 && K::info.updated == 0,
                 "add_blocked takes a pointwise kernel that updates no field, as blocks overlap");
   using space = typename Target::space;
-  using traversal =
+  using tuned =
       std::conditional_t<Target::teams, team_overlapped<space, K, T>, cpu_overlapped<space, K, T>>;
   detail::family_builder<Target, K, T> builder(to, family, family_kind::blocked, object);
   builder.names_layouts = false;
-  builder.template add<arrays<Target, T, 3>, traversal>("");
+  builder.template add<arrays<Target, T, 3>, tuned>("");
 }
 
 /// In every layout, order and index.

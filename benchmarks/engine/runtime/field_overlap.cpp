@@ -20,23 +20,19 @@ struct field_bytes {
   }
 };
 
-field_bytes bytes_of(const field_store& store, int field, int64_t points, int64_t element) {
-  const auto begin = static_cast<int64_t>(
-      reinterpret_cast<std::uintptr_t>(store.field(field, static_cast<int>(element))));
-  const int64_t length = (store.map.offset(points - 1, 0) + 1) * element;
-  if (length == points * element) return {begin, begin + length, length, length};
-  return {begin, begin + length, store.map.run * element, store.map.stride * element};
+field_bytes bytes_of(const field_descriptor& field, int64_t points) {
+  const auto [data, element, run, stride] = field.joined(points);
+  const auto begin = static_cast<int64_t>(reinterpret_cast<std::uintptr_t>(data));
+  return {begin, begin + (field.offset(points - 1) + 1) * element, run * element, stride * element};
 }
 
 }  // namespace
 
-void refuse_overlap(const problem& task, const field_store& in, const field_store& out) {
-  const kernel_info& info = task.kernel;
-  const int64_t points = task.points();
+void refuse_overlap(const operands& args) {
+  const kernel_info& info = args.task.kernel;
   std::array<field_bytes, max_kernel_fields> fields{};
   for (int f = 0; f < info.fields(); ++f) {
-    const bool read = f < info.reads();
-    fields[f] = bytes_of(read ? in : out, read ? f : f - info.reads(), points, task.element_bytes);
+    fields[f] = bytes_of(args.field[f], args.points);
     for (int other = 0; other < f && f >= info.inputs; ++other) {
       const bool in_place = info.rank == 0 && other < info.inputs && fields[f] == fields[other];
       if (!in_place && fields[f].overlaps(fields[other])) {

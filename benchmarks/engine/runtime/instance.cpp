@@ -21,31 +21,15 @@ template <class Space>
 struct case_data {
   using memory = typename Space::memory_space;
 
-  /// One field, read or not.
-  struct array {
-    void* data;
-    field_map map;
-  };
+  case_data(const std::string& label, const recipe<Space>& how, const problem& task)
+      : in(allocate(label, how, task, task.stored_fields)),
+        out(allocate(label, how, task, task.kernel.outputs)) {}
 
-  case_data(const std::string& label, const recipe<Space>& how, const problem& task) {
-    const int64_t points = task.points();
-    const int outputs = task.kernel.outputs;
-    in = allocate(label, task, how.map(task, task.stored_fields), task.stored_fields);
-    if (task.stores_outputs()) {
-      out = in;
-      out.first = task.kernel.reads();
-    } else {
-      out = allocate(label, task,
-                     task.output_layout ? how.map(task, outputs)
-                                        : field_map{points, points, 0, points, outputs},
-                     outputs);
-    }
-  }
-
-  field_store allocate(const std::string& label, const problem& task, const field_map& map,
+  field_store allocate(const std::string& label, const recipe<Space>& how, const problem& task,
                        int fields) {
-    field_store store{{}, map, fields};
-    const int64_t bytes = task.element_bytes;
+    const field_map map = how.map(task, fields);
+    field_store store{{}, map};
+    const int bytes = task.element_bytes;
     for (int a = 0; a < map.allocations && fields > 0; ++a) {
       auto& owner = owners.emplace_back();
       char* data = allocate_array(owner, label + " array " + std::to_string(owners.size() - 1),
@@ -53,18 +37,13 @@ struct case_data {
                    task.pad * bytes;
       if (a < max_kernel_fields) store.allocation[a] = data;
       for (int f = 0; f < fields / map.allocations; ++f)
-        arrays.push_back({data + f * map.step * bytes, simplest(map, task)});
+        stored.push_back({data + f * map.step * bytes, bytes, map.run, map.stride});
     }
     return store;
   }
 
-  static field_map simplest(const field_map& map, const problem& task) {
-    return map.run == map.stride ? field_map{task.points(), task.points(), 0, task.points(), 1}
-                                 : map;
-  }
-
   std::vector<Kokkos::View<char*, memory>> owners;
-  std::vector<array> arrays;
+  std::vector<field_descriptor> stored;  ///< Every field, read or not.
   field_store in, out;
   workspace_in<memory> spare;
 };
@@ -94,11 +73,11 @@ class kokkos_instance final : public instance {
   void reset() override {
     const input_source inputs(args_.task, how_.checks.initial);
     // Unread fields are poisoned too, so that reading one by mistake shows.
-    for (int a = 0; a < std::ssize(data_->arrays); ++a) {
-      const auto& [data, map] = data_->arrays[a];
-      const int field = a < kernel_.reads() ? a : -1;
-      args_.task.element_bytes == 4 ? fill<float>(space_, data, map, args_.points, field, inputs)
-                                    : fill<double>(space_, data, map, args_.points, field, inputs);
+    const auto fill_typed =
+        args_.task.element_bytes == 4 ? fill<float, Space> : fill<double, Space>;
+    for (int f = 0; f < std::ssize(data_->stored); ++f) {
+      fill_typed(space_, data_->stored[f].joined(args_.points), args_.points,
+                 f < kernel_.reads() ? f : -1, inputs);
     }
     space_.fence("rafter::reset");
     *args_.sum = std::numeric_limits<double>::quiet_NaN();
@@ -107,7 +86,7 @@ class kokkos_instance final : public instance {
 
   int64_t run() override {
     run_passes(args_, data_->in, data_->out, [&] { how_.launch(space_, args_); });
-    const int64_t calls = kernel_.free_form ? 1 : args_.task.tuned("sweeps", 1);
+    const int64_t calls = kernel_.free_form ? 1 : args_.task.tuned(keys::sweeps);
     calls_ += calls;
     return calls;
   }
@@ -121,8 +100,8 @@ class kokkos_instance final : public instance {
     // The reference updates a field once, and rounding would build up in a sum of many sweeps.
     const auto tuning = args_.task.tuning;
     if (!kernel_.free_form)
-      args_.task.tuning["sweeps"] =
-          std::min<int64_t>(args_.task.tuned("sweeps", 1), kernel_.updated > 0 ? 1 : 2);
+      args_.task.tuning[keys::sweeps.name] =
+          std::min<int64_t>(args_.task.tuned(keys::sweeps), kernel_.updated > 0 ? 1 : 2);
     const int64_t calls = run();
     retune(tuning);
     space_.fence("rafter::verify");
@@ -134,6 +113,7 @@ class kokkos_instance final : public instance {
 
     problem task = args_.task;
     task.left = true;
+    task.separate = false;
     task.traversal = how_.standard->traversal;
     task.tuning = tune(task, args_.device);
     kokkos_instance standard(args_.label, *how_.standard, object_, task, args_.device, nullptr);
@@ -191,22 +171,20 @@ class kokkos_instance final : public instance {
   }
 
   field_window window(int field, [[maybe_unused]] int64_t begin, [[maybe_unused]] int64_t end) {
-    const auto map = case_data<Space>::simplest(
-        args_.store[field < kernel_.reads() ? fixed_fields : output_fields].map, args_.task);
-    const int element_bytes = args_.task.element_bytes;
-    char* data = static_cast<char*>(args_.field[field]);
+    field_window whole{args_.field[field].joined(args_.points)};
     if constexpr (is_device<Space>) {
-      const int64_t first = map.offset(begin, 0);
-      const size_t size = (map.offset(end - 1, 0) + 1 - first) * element_bytes;
+      field_descriptor& place = whole.field;
+      whole.first = place.offset(begin);
+      const size_t size = (place.offset(end - 1) + 1 - whole.first) * place.element_bytes;
       auto& staging = staging_[field];
       if (staging.size() < size)
         staging = pinned_bytes(detail::uninitialised("rafter::staging"), size);
-      Kokkos::deep_copy(pinned_bytes(staging.data(), size),
-                        bytes(data + first * element_bytes, size));
-      return {staging.data(), first, map, element_bytes};
-    } else {
-      return {data, 0, map, element_bytes};
+      Kokkos::deep_copy(
+          pinned_bytes(staging.data(), size),
+          bytes(static_cast<char*>(place.data) + whole.first * place.element_bytes, size));
+      place.data = staging.data();
     }
+    return whole;
   }
 
   Space space_ = current_space<Space>();
@@ -236,7 +214,7 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.outline.element_bytes = how.element_bytes;
   v.outline.left = how.left;
   v.outline.output_layout = name.output_layout;
-  v.outline.separate = name.layout.empty() || name.layout == "separate";
+  v.outline.separate = how.separate;
   v.outline.in_rows = how.storage == storage_class::rows;
   v.outline.traversal = how.traversal;
   v.outline.own_parameters = how.parameters;
@@ -251,7 +229,9 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   } else if (how.inspect != nullptr) {
     learn(v.outline);
   }
-  v.run_length = [map = how.map](const problem& task) { return map(task, task.stored_fields).run; };
+  v.run_length = [map = how.map](const problem& task) {
+    return common_run(map(task, task.stored_fields), map(task, task.kernel.outputs), task.points());
+  };
   const auto label = v.family + "/" + std::string(how.kernel.name);
   v.make = [=](const problem& task, const machine& device) {
     return std::make_unique<kokkos_instance<Space>>(label, how, object, task, device, nullptr);

@@ -17,9 +17,9 @@ template <class Space>
 struct recipe {
   kernel_info kernel;
   int element_bytes;
-  bool left;
+  bool left, separate;
   storage_class storage;
-  traversal_kind traversal;
+  const rafter::traversal* traversal;
   field_map (*map)(const problem&, int fields);
   void (*launch)(const Space&, const operands&);
   kernel_checks checks;

@@ -74,7 +74,7 @@ const tuned_case* winner_for(const launch_kind& kind, const problem& task,
         return !part.starts_with(axis + ':') || part.substr(axis.size() + 1) == value;
       });
     };
-    const bool temporal = search.defaults.contains("depth");
+    const bool temporal = search.defaults.contains(keys::depth.name);
     if (!search.winner || parts.size() < 2 || parts[1] != kind.kernel.name ||
         search.backend != kind.backend() || !agrees("layout", kind.layout) ||
         !agrees("order", kind.left ? "left" : "right") ||
@@ -95,19 +95,20 @@ void settle_parameters(const launch_kind& kind, const launch_parameters::source&
     if (search == nullptr || !search->winner)
       throw input_error("'" + given.file +
                         "' has no winner for this kernel, layout, order, type and back end");
-    if (!search->defaults.contains("depth")) task.traversal = kind.traversal;
-    for (const auto& [name, standard, least, most] : parameters(task, device)) {
-      if (const auto found = search->winner->configuration.find(name);
+    if (!search->defaults.contains(keys::depth.name)) task.traversal = kind.traversal;
+    for (const auto& known : parameters(task, device)) {
+      if (const auto found = search->winner->configuration.find(known.name);
           found != search->winner->configuration.end())
-        chosen[name] = std::clamp(found->second, least, most);
+        chosen[known.name] = std::clamp(found->second, known.least, known.most);
     }
   }
   task.tuning = tune(task, device, chosen);
   // That repeats the kernel, which only a benchmark wants.
-  task.tuning.erase("sweeps");
+  task.tuning.erase(keys::sweeps.name);
   for (const auto& entry : given.values) {
-    if (entry.first == "sweeps" || !may_have_parameter(task, entry.first))
-      throw input_error("its traversal has no parameter '" + entry.first + "'");
+    if (entry.first == keys::sweeps.name || !may_have_parameter(task, entry.first))
+      throw input_error(std::string(task.traversal->wording) + " has no parameter '" + entry.first +
+                        "'");
   }
 }
 
@@ -116,12 +117,11 @@ std::shared_ptr<kept_plan> make_plan(const launch_site& site, const launch_param
   problem task{.kernel = kind.kernel,
                .element_bytes = kind.element_bytes,
                .left = kind.left,
-               .output_layout = true,
-               .separate = kind.layout == "separate",
+               .separate = kind.separate,
                .in_rows = kind.storage == storage_class::rows,
                .stored_fields = kind.kernel.reads(),
                .run = site.run,
-               .traversal = kind.has_temporal ? traversal_kind::temporal : kind.traversal};
+               .traversal = kind.has_temporal ? &traversals::temporal : kind.traversal};
   task.shape.assign(site.extents.begin(), std::find(site.extents.begin(), site.extents.end(), 0));
   auto plan = std::make_shared<kept_plan>(
       kept_plan{site, std::this_thread::get_id(), parameters.held(), kind.make_workspace()});
@@ -203,7 +203,8 @@ std::shared_ptr<operands> plan_launch(const launch_site& site, const void* space
                                       const field_store& out, const launch_parameters& parameters) {
   try {
     const auto plan = find_plan(site, parameters);
-    refuse_overlap(plan->args.task, in, out);
+    plan->args.bind(in, in, out);
+    refuse_overlap(plan->args);
     fit_to_object(*plan, space, object);
     return {plan, &plan->args};
   } catch (const input_error& error) {

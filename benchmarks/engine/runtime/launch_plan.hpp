@@ -32,10 +32,10 @@ namespace detail {
 struct launch_kind {
   kernel_info kernel;
   int element_bytes;
-  bool left, gpu;
+  bool left, gpu, separate;
   std::string_view layout;
   storage_class storage;
-  traversal_kind traversal;
+  const rafter::traversal* traversal;
   bool has_temporal;
   /// On `space`, where the kernel runs. `shared` is a workspace's sum.
   audit (*inspect)(const void* space, const void* object, int levels, void* shared);

@@ -48,6 +48,6 @@ inline constexpr bool suits_temporal =
     !K::info.column &&
     (Target::teams ? K::info.rank == 2 && K::info.edge == edge_rule::clamp
                    : K::info.edge != edge_rule::periodic) &&
-    Layout::name != "aosoa" && Layout::name != "field_inner";
+    evenly_spaced<Layout>;
 
 }  // namespace rafter

@@ -19,6 +19,7 @@ constexpr recipe<typename Target::space> recipe_of() {
   recipe<typename Target::space> how{K::info,
                                      sizeof(T),
                                      detail::is_left<typename Layout::order>,
+                                     detail::sampled_layout<Layout>::map(3).allocations > 1,
                                      storage_of<Layout>,
                                      Traversal::kind,
                                      map_of<Layout>,

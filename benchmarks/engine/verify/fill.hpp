@@ -4,17 +4,16 @@
 
 #include <limits>
 
+#include "rafter/benchmarks/engine/grid/fields.hpp"
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/inputs.hpp"
-#include "rafter/layouts/layout.hpp"
 
 namespace rafter {
 
 /// Writes points [first, first + points) of one field. Item i writes the i-th of `parts` stretches.
 template <class T>
 struct fill_field {
-  T* data;
-  field_map map;
+  field_descriptor place;
   int64_t first, points, parts;
   int field;  ///< Negative for NaN.
   // In place of the hash: a function that only the host can call, or its values for these points.
@@ -24,10 +23,11 @@ struct fill_field {
   KOKKOS_FUNCTION void operator()(int64_t part) const {
     const int64_t begin = first + (parts == points ? part : share_begin(points, part, parts));
     const int64_t end = first + (parts == points ? part + 1 : share_begin(points, part + 1, parts));
-    if (map.run == 1) return write(data + begin * map.stride, map.stride, begin, end);
+    T* const data = static_cast<T*>(place.data);
+    if (place.run == 1) return write(data + begin * place.stride, place.stride, begin, end);
     for (int64_t p = begin; p < end;) {
-      const int64_t stop = std::min(end, p + map.run - p % map.run);
-      write(data + map.offset(p, 0), 1, p, stop);
+      const int64_t stop = std::min(end, p + place.run - p % place.run);
+      write(data + place.offset(p), 1, p, stop);
       p = stop;
     }
   }
@@ -52,15 +52,14 @@ struct fill_field {
 /// Writes a field's inputs, or NaN if `field` is negative. CPU threads take the stretches that they
 /// take in the traversals, which places the pages.
 template <class T, class Space>
-void fill(const Space& space, void* data, const field_map& map, int64_t points, int field,
+void fill(const Space& space, const field_descriptor& place, int64_t points, int field,
           const input_source& inputs) {
   using policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>;
   const input_source* source = field < 0 || inputs.is_the_hash() ? nullptr : &inputs;
   if (source == nullptr || !is_device<Space>) {
     const int64_t parts = is_device<Space> ? points : space.concurrency();
-    Kokkos::parallel_for(
-        "rafter::fill", policy(space, 0, parts),
-        fill_field<T>{static_cast<T*>(data), map, 0, points, parts, field, source, nullptr});
+    Kokkos::parallel_for("rafter::fill", policy(space, 0, parts),
+                         fill_field<T>{place, 0, points, parts, field, source, nullptr});
     return;
   }
   const Kokkos::View<T*, Kokkos::SharedHostPinnedSpace> staged(
@@ -71,8 +70,7 @@ void fill(const Space& space, void* data, const field_map& map, int64_t points, 
                          [&](int64_t i) { staged(i) = static_cast<T>(inputs(first + i, field)); });
     Kokkos::fence("rafter::fill");
     Kokkos::parallel_for("rafter::fill", policy(space, 0, count),
-                         fill_field<T>{static_cast<T*>(data), map, first, count, count, field,
-                                       source, staged.data()});
+                         fill_field<T>{place, first, count, count, field, source, staged.data()});
     space.fence("rafter::fill");
   }
 }

@@ -92,7 +92,7 @@ class tile_checker {
   }
 
   void add_terms(bool with_errors, findings& result) {
-    const bool overlaps = task_.traversal == traversal_kind::overlapped && task_.blocks.halo > 0;
+    const bool overlaps = task_.traversal->overlaps && task_.blocks.halo > 0;
     const auto& shape = task_.shape;
     const double* terms = expected_.row(task_.kernel.fields(), 0, 0);
     findings own;
@@ -182,15 +182,15 @@ findings check_grid(const problem& task, const kernel_checks& checks, const void
 
 template <class T>
 void read_as(const field_window& window, int64_t point, int64_t count, double* to) {
-  const auto& map = window.map;
-  const T* from = static_cast<const T*>(window.data) + (map.offset(point, 0) - window.first);
-  if (map.run == 1) {
-    for (int64_t i = 0; i < count; ++i) to[i] = from[i * map.stride];
+  const auto& field = window.field;
+  const T* from = static_cast<const T*>(field.data) + (field.offset(point) - window.first);
+  if (field.run == 1) {
+    for (int64_t i = 0; i < count; ++i) to[i] = from[i * field.stride];
     return;
   }
-  for (int64_t left = map.run - point % map.run; count > left; left = map.run) {
+  for (int64_t left = field.run - point % field.run; count > left; left = field.run) {
     to = std::copy_n(from, left, to);
-    from += left + map.stride - map.run;
+    from += left + field.gap();
     count -= left;
   }
   std::copy_n(from, count, to);
@@ -199,7 +199,7 @@ void read_as(const field_window& window, int64_t point, int64_t count, double* t
 }  // namespace
 
 void field_window::read(int64_t point, int64_t count, double* to) const {
-  (element_bytes == 4 ? read_as<float> : read_as<double>)(*this, point, count, to);
+  (field.element_bytes == 4 ? read_as<float> : read_as<double>)(*this, point, count, to);
 }
 
 std::string wrong_element(const problem& task, int field, int64_t point, double found,

@@ -4,18 +4,16 @@
 #include <optional>
 #include <string>
 
+#include "rafter/benchmarks/engine/grid/fields.hpp"
 #include "rafter/benchmarks/engine/kernel/reference.hpp"
-#include "rafter/layouts/layout.hpp"
 #include "rafter/model/problem.hpp"
 
 namespace rafter {
 
 /// A stretch of one field in host memory.
 struct field_window {
-  const void* data;  ///< Holds the element at offset `first`.
-  int64_t first;
-  field_map map;
-  int element_bytes;
+  field_descriptor field;
+  int64_t first = 0;  ///< The offset of the element that its data begins with.
 
   /// Points [point, point + count).
   void read(int64_t point, int64_t count, double* to) const;

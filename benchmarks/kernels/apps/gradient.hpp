@@ -28,6 +28,12 @@ struct gradient {
     return static_cast<T>(i < 2 ? first_rows[i][m] : -first_rows[3 - i][3 - m]);
   }
 
+  /// The derivative at one node, from its weights and the values along a line of the element.
+  template <class T, class Line>
+  RAFTER_FLAT static auto slope(const T (&weight)[4], const Line& at) {
+    return weight[0] * at(0) + weight[1] * at(1) + weight[2] * at(2) + weight[3] * at(3);
+  }
+
   /// A GPU's item is a point, and a CPU's is a row of them.
   template <class Layout>
   struct each_point {
@@ -53,13 +59,8 @@ struct gradient {
       RAFTER_INDEPENDENT
       for (int64_t along = begin; along < end; ++along) {
         const int64_t v = left ? along : row / 16, h = left ? row / 16 : along;
-        T first = 0;
-        T second = 0;
-        RAFTER_UNROLL
-        for (int m = 0; m < 4; ++m) {
-          first += di[m] * in({v, m, j, h}, 0);
-          second += dj[m] * in({v, i, m, h}, 0);
-        }
+        const T first = slope(di, [&](int m) { return in({v, m, j, h}, 0); });
+        const T second = slope(dj, [&](int m) { return in({v, i, m, h}, 0); });
         out({v, i, j, h}, 0) = first;
         out({v, i, j, h}, 1) = second;
       }
@@ -114,12 +115,12 @@ struct gradient {
     for (int n = 0; n < 16; ++n) {
       const int i = n % 4;
       const int j = n / 4;
-      store(i, j, 0,
-            derivative<T>(i, 0) * f[0][j] + derivative<T>(i, 1) * f[1][j] +
-                derivative<T>(i, 2) * f[2][j] + derivative<T>(i, 3) * f[3][j]);
-      store(i, j, 1,
-            derivative<T>(j, 0) * f[i][0] + derivative<T>(j, 1) * f[i][1] +
-                derivative<T>(j, 2) * f[i][2] + derivative<T>(j, 3) * f[i][3]);
+      const T di[4] = {derivative<T>(i, 0), derivative<T>(i, 1), derivative<T>(i, 2),
+                       derivative<T>(i, 3)};
+      const T dj[4] = {derivative<T>(j, 0), derivative<T>(j, 1), derivative<T>(j, 2),
+                       derivative<T>(j, 3)};
+      store(i, j, 0, slope(di, [&](int m) { return f[m][j]; }));
+      store(i, j, 1, slope(dj, [&](int m) { return f[i][m]; }));
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rafter/benchmarks/engine/cpu/write_buffer.hpp"
-#include "rafter/layouts/layout.hpp"
+#include "rafter/benchmarks/engine/grid/fields.hpp"
 #include "rafter/model/integers.hpp"
 
 namespace rafter::apps {
@@ -14,7 +14,7 @@ class gradient_streamed {
   template <layout Layout>
   static bool suits(const Layout& in) {
     const int64_t row = in.extents()[detail::is_left<typename Layout::order> ? 0 : 3];
-    return Layout::name != "aosoa" && row >= lanes && Layout::map(in.extents(), 2).run >= row;
+    return storage_of<Layout> == storage_class::rows && row >= lanes;
   }
 
   template <layout Layout>
