@@ -12,8 +12,7 @@ namespace detail {
 template <kernel K, class T, class Target>
 void add_to_family(catalogue& to, const K& object) {
   if constexpr (K::info.free_form) {
-    family_builder<Target, K, T>(to, "free_form", family_kind::any_grid, object)
-        .add_both_impls("plain");
+    family_builder<Target, K, T>(to, "free_form", &grid_family, object).add_both_impls("plain");
   } else if constexpr (K::info.column) {
     add_application<K, T, Target>(to, "column", object);
   } else if constexpr (K::info.rank == 0) {

@@ -16,11 +16,10 @@ struct benchmark_case {
   std::vector<axis> axes;
   /// The variant's outline with the fields, blocks and pad, and the shape if the user gave one.
   problem outline;
-  int rank = 1;  ///< Of the shape.
   std::optional<int64_t> size;
   tuning_values settings;  ///< Parameters that the user has set.
-  int64_t stride = 1;      ///< Of a sparse case without a pattern.
   bool by_rules = false;   ///< Whether the size rules of the procurement suite apply.
+  kernel_wording wording;
 };
 
 }  // namespace rafter

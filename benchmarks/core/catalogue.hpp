@@ -31,6 +31,11 @@ struct catalogue {
   build_info build;
   std::function<std::unique_ptr<runtime>(const start_options&)> start;
   std::map<std::string, std::string> absent;  ///< Families that this build lacks, with the reason.
+  std::map<std::string, kernel_wording> wording;  ///< By FAMILY/KERNEL.
+
+  kernel_wording& wording_of(std::string_view family, std::string_view kernel) {
+    return wording[std::string(family).append("/").append(kernel)];
+  }
 };
 
 }  // namespace rafter

@@ -29,7 +29,7 @@ class runnable {
 class instance : public runnable {
  public:
   /// Takes effect at the next launch.
-  virtual void retune(const tuning_values& values) = 0;
+  virtual void retune(const tuning_values& /*values*/) {}
   /// Fills the inputs and poisons the outputs.
   virtual void reset() = 0;
   /// Resets, runs once and compares every element with the reference. Returns what is wrong.
@@ -38,19 +38,25 @@ class instance : public runnable {
   virtual std::vector<std::span<char>> host_arrays() const { return {}; }
 };
 
-/// Which axes and shapes a family's cases have. `any_grid` has the axes of `stencil`, for a kernel
-/// of any form.
-enum class family_kind { stream, fields, blocked, stencil, any_grid, sparse, latency, transfer };
+struct family_description;
+/// Those that any point function can join, under any name. `grid_family` is for kernels of any
+/// form.
+extern const family_description stream_family, fields_family, blocked_family, stencil_family,
+    grid_family;
 
-/// Whether its kernels are point functions, which have a type and fields.
-constexpr bool has_points(family_kind kind) { return kind < family_kind::sparse; }
+/// What a table says of a kernel, beside its name. Each part may be empty.
+struct kernel_wording {
+  std::string meaning;
+  /// Its field's own name for a million points a second, and that name spelt out.
+  std::string rate_unit, rate_meaning;
+};
 
 /// One compiled way to run a kernel. The axes that need no compiling multiply it into cases.
 struct variant {
   std::string family;
-  family_kind kind = family_kind::stream;
+  const family_description* description = &stream_family;
   std::string backend;
-  std::string method;  ///< The value of `impl` or `index`; empty if there is no choice.
+  std::string method;  ///< Its value on the family's `method_axis`; empty if there is no choice.
   std::string layout;  ///< Empty if there is no choice.
   /// The fields that compiling fixes: kernel, reaches, element_bytes, left and traversal.
   problem outline;
@@ -61,8 +67,11 @@ struct variant {
   std::function<std::unique_ptr<instance>(const problem&, const machine&)> make;
   /// If set, makes an instance on the data of another of this kernel, layout, order and shape.
   std::function<std::unique_ptr<instance>(const problem&, const machine&, const instance&)>
-      make_beside;
+      make_sharing;
   bool on_host = true;
+
+  /// Whether its kernel works on fields of one type, so that its work follows from its declaration.
+  bool has_points() const { return outline.kernel.fields() > 0; }
 };
 
 }  // namespace rafter

@@ -12,12 +12,13 @@ namespace rafter::apps {
 
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_application<lbm, T, Target>(to, "apps");
-  add_application<wave, T, Target>(to, "apps");
-  add_application<hdiff, T, Target>(to, "apps");
-  add_application<vadv, T, Target>(to, "apps");
-  add_application<boris, T, Target>(to, "apps");
-  add_application<gradient, T, Target>(to, "apps");
+  add_application<lbm, T, Target>(to, "apps") = {"lattice Boltzmann", "MLUP/s",
+                                                 "millions of lattice updates per second"};
+  add_application<wave, T, Target>(to, "apps").meaning = "the acoustic wave equation";
+  add_application<hdiff, T, Target>(to, "apps").meaning = "a weather model's horizontal diffusion";
+  add_application<vadv, T, Target>(to, "apps").meaning = "a weather model's vertical advection";
+  add_application<boris, T, Target>(to, "apps").meaning = "a particle push";
+  add_application<gradient, T, Target>(to, "apps").meaning = "a spectral-element gradient";
 }
 
 }  // namespace rafter::apps

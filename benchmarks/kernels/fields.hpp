@@ -33,17 +33,17 @@ struct sum_of {
 
 /// As in ClimaCore's benchmark, the output is an array of its own.
 template <class Target, class T, int Count>
-void add_sum(catalogue& to) {
-  detail::family_builder<Target, sum_of<Count>, T> builder(to, "fields", family_kind::fields, {});
+kernel_wording& add_sum(catalogue& to) {
+  detail::family_builder<Target, sum_of<Count>, T> builder(to, "fields", &fields_family, {});
   builder.output_layout = false;
-  builder.template add_indexings<pointwise_storage::plain_outputs>();
+  return builder.template add_indexings<pointwise_storage::plain_outputs>();
 }
 
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_sum<Target, T, 1>(to);
-  add_sum<Target, T, 3>(to);
-  add_sum<Target, T, 8>(to);
+  add_sum<Target, T, 1>(to).meaning = "copies 1 field";
+  add_sum<Target, T, 3>(to).meaning = "sums 3 fields";
+  add_sum<Target, T, 8>(to).meaning = "sums 8 fields";
 }
 
 }  // namespace rafter::fields

@@ -69,8 +69,6 @@ class chase final : public instance {
     detail::ask_for_huge_pages<decltype(data_)>(cycle_.start, round_up(bytes_, huge_page));
   }
 
-  void retune(const tuning_values& /*values*/) override {}
-
   void reset() override {
     // The thread that walks touches the pages first, so that they are near it.
     for (int64_t at = 0; !is_device<space> && at < bytes_; at += 4096) cycle_.start[at] = 0;
@@ -136,7 +134,6 @@ class launch final : public instance {
  public:
   launch(const problem& /*task*/, const machine& /*m*/) {}
 
-  void retune(const tuning_values& /*values*/) override {}
   void reset() override {}
   int64_t run() override { return start(nullptr); }
 
@@ -165,10 +162,43 @@ class launch final : public instance {
   std::string label_ = "latency/launch";
 };
 
+inline axis_defaults chase_axes(const benchmark_case& /*c*/) {
+  return {{"size", ""}, {"cpu_node", ""}, {"memory_node", ""}};
+}
+
+/// Its shape is the nodes, by the bytes of each.
+inline void plan_chase(problem& task, const benchmark_case& c, const size_limits& limits) {
+  // A GPU's caches hold lines of several sectors.
+  const int64_t line = limits.device.gpu ? 128 : limits.device.line_bytes;
+  if (task.shape.empty()) task.shape = {c.size.value_or(limits.footprint) / line, line};
+  if (task.shape.front() < 2)
+    throw input_error("latency/chase needs a size of at least " + format_size(2 * line));
+  task.stated = {.footprint_bytes = task.points(), .allocated_bytes = task.points() + 4 * MiB};
+}
+
+inline axis_defaults launch_axes(const benchmark_case& /*c*/) {
+  return {{"threads", ""}, {"cpu_node", ""}};
+}
+
+inline void plan_launch(problem& task, const benchmark_case& /*c*/, const size_limits& /*limits*/) {
+  task.shape = {1};
+  task.stated.emplace();
+}
+
+inline constexpr family_description chase_family{.name = "latency",
+                                                 .axes = chase_axes,
+                                                 .plan = plan_chase,
+                                                 .rule = size_rule::unsized_footprint,
+                                                 .reports_pages = true};
+inline constexpr family_description launch_family{
+    .name = "latency", .axes = launch_axes, .plan = plan_launch, .rule = size_rule::none};
+
 template <class Target>
 void add_all(catalogue& to) {
-  add_instance<Target, chase<Target>>(to, "latency", family_kind::latency, "chase");
-  add_instance<Target, launch<Target>>(to, "latency", family_kind::latency, "launch");
+  add_instance<Target, chase<Target>>(to, chase_family, "chase",
+                                      "one thread's dependent loads, in a random cycle");
+  add_instance<Target, launch<Target>>(to, launch_family, "launch",
+                                       "an empty kernel and its fence");
 }
 
 }  // namespace rafter::latency

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/engine/runtime/host_threads.hpp"
 #include "rafter/benchmarks/engine/verify/fill.hpp"
+#include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 // What the families without point functions share.
 namespace rafter {
@@ -34,10 +37,10 @@ std::span<char> bytes_of(const plain_array<Memory>& array) {
 }
 
 template <class Target, class Instance>
-variant& add_instance(catalogue& to, const std::string& family, family_kind kind,
-                      std::string_view kernel) {
-  variant& v =
-      to.variants.emplace_back(variant{.family = family, .kind = kind, .backend = Target::name()});
+variant& add_instance(catalogue& to, const family_description& family, std::string_view kernel,
+                      std::string_view meaning) {
+  to.wording_of(family.name, kernel).meaning = meaning;
+  variant& v = to.variants.emplace_back(variant{std::string(family.name), &family, Target::name()});
   v.outline.kernel.name = kernel;
   v.on_host = !is_device<typename Target::space>;
   v.make = [](const problem& task, const machine& m) {

@@ -178,11 +178,41 @@ class pattern_instance final : public instance {
   array source_, target_;
 };
 
+inline axis_defaults axes(const benchmark_case& c) {
+  return c.outline.pattern ? with_sites({}) : with_sites({{"stride", "all"}, {"size", ""}});
+}
+
+/// Its shape is the indices of a step, by the steps.
+inline void plan(problem& task, const benchmark_case& c, const size_limits& limits) {
+  const auto& [m, footprint, budget] = limits;
+  if (!task.pattern) {
+    const int64_t stride = std::stoll(text_on(c.axes, "stride"));
+    const int64_t arrays = task.kernel.name == "gs" ? 2 : 1;
+    // Lines that the stride skips do not fill the caches.
+    const int64_t touched = 8 * std::min<int64_t>(8 * stride, m.line_bytes) * arrays;
+    const int64_t count =
+        !task.shape.empty() ? task.shape.back()
+        : c.size            ? *c.size / (64 * stride)
+                 : std::min(ceil_div(footprint, touched), budget / 2 / (64 * stride * arrays));
+    task.pattern = std::make_shared<sparse_pattern>(
+        strided_pattern(task.kernel.name, stride, std::max<int64_t>(1, count)));
+  }
+  task.shape = {task.pattern->length(), task.pattern->count};
+  const int64_t needed = sparse_allocation(*task.pattern, m);
+  // Counting takes long for some that will be refused anyway.
+  task.stated =
+      needed > budget ? stated_work{.allocated_bytes = needed} : sparse_work(*task.pattern, m);
+}
+
+inline constexpr family_description family{
+    .name = "sparse", .axes = axes, .plan = plan, .takes_patterns = true};
+
 template <class Target>
 void add_all(catalogue& to) {
   for (const auto* kernel : {"gather", "scatter", "gs", "multigather", "multiscatter"})
-    add_instance<Target, pattern_instance<Target>>(to, "sparse", family_kind::sparse, kernel)
-        .outline.traversal = Target::teams ? traversal_kind::loop : traversal_kind::indexed;
+    add_instance<Target, pattern_instance<Target>>(to, family, kernel, "").outline.traversal =
+        Target::teams ? traversal_kind::loop : traversal_kind::indexed;
+  to.wording_of(family.name, "gs").meaning = "a gather and a scatter at once";
 }
 
 }  // namespace rafter::sparse

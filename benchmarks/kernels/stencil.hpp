@@ -164,19 +164,19 @@ struct advection {
 
 /// These keep their outputs in one layout with their other fields.
 template <class Target, class T, kernel K>
-void add_in_one_layout(catalogue& to) {
-  detail::family_builder<Target, K, T> builder(to, "stencil", family_kind::stencil, {});
+kernel_wording& add_in_one_layout(catalogue& to) {
+  detail::family_builder<Target, K, T> builder(to, "stencil", &stencil_family, {});
   builder.output_layout = false;
-  builder.add_stencils();
+  return builder.add_stencils();
 }
 
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_in_one_layout<Target, T, star5>(to);
-  add_in_one_layout<Target, T, star7>(to);
-  add_in_one_layout<Target, T, box27>(to);
-  add_in_one_layout<Target, T, hotspot>(to);
-  add_in_one_layout<Target, T, hotspot3d>(to);
+  add_in_one_layout<Target, T, star5>(to).meaning = "a 5-point stencil in 2-D";
+  add_in_one_layout<Target, T, star7>(to).meaning = "a 7-point stencil in 3-D";
+  add_in_one_layout<Target, T, box27>(to).meaning = "a 27-point stencil in 3-D";
+  add_in_one_layout<Target, T, hotspot>(to).meaning = "heat diffusion in 2-D";
+  add_in_one_layout<Target, T, hotspot3d>(to).meaning = "heat diffusion in 3-D";
   add_in_one_layout<Target, T, advection>(to);
 }
 

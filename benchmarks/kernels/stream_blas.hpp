@@ -54,7 +54,7 @@ inline std::string vendor_blas() {
 template <class Target, class T, kernel K, int... Factors>
 void add_blas(catalogue& to) {
   add_variant<Target, K, arrays<Target, T>, blas_call<Target, T, Factors...>>(
-      to.variants, {"stream", family_kind::stream, "kokkos_kernels", ""});
+      to.variants, {"stream", &stream_family, "kokkos_kernels", ""});
   to.build.libraries["kokkos_kernels"] = std::to_string(KOKKOSKERNELS_VERSION_MAJOR) + "." +
                                          std::to_string(KOKKOSKERNELS_VERSION_MINOR) + "." +
                                          std::to_string(KOKKOSKERNELS_VERSION_PATCH);

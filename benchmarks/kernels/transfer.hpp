@@ -27,8 +27,6 @@ class copies final : public instance {
       back_ = Kokkos::Experimental::partition_space(out_, std::vector{1})[0];
   }
 
-  void retune(const tuning_values& /*values*/) override {}
-
   void reset() override {
     fill_array(host_target::space(), outgoing_, 0);
     fill_array(out_, arrived_, -1);
@@ -67,15 +65,35 @@ class copies final : public instance {
   plain_array<device> arrived_, returning_;
 };
 
+inline axis_defaults axes(const benchmark_case& /*c*/) { return {{"size", ""}}; }
+
+inline void plan(problem& task, const benchmark_case& c, const size_limits& limits) {
+  if (task.shape.empty())
+    task.shape = {c.size.value_or(std::min(256 * MiB, limits.footprint / 2)) / 8};
+  if (task.points() == 0) throw input_error("transfer needs a size of at least 8B");
+  const int64_t all = checked_product({task.points(), task.kernel.name == "both" ? 16 : 8});
+  task.stated = {.items = static_cast<double>(all) / 8,
+                 .useful_bytes = static_cast<double>(all),
+                 .footprint_bytes = all,
+                 .allocated_bytes = all};
+}
+
+inline constexpr family_description family{.name = "transfer",
+                                           .method_axis = "host_memory",
+                                           .axes = axes,
+                                           .plan = plan,
+                                           .rule = size_rule::none,
+                                           .needs_host_roof = true};
+
 template <class Target>
 void add_copies(catalogue& to) {
-  for (const auto* kernel : {"to_device", "to_host", "both"}) {
-    add_instance<Target, copies<Target, Kokkos::HostSpace>>(to, "transfer", family_kind::transfer,
-                                                            kernel)
-        .method = "pageable";
-    add_instance<Target, copies<Target, Kokkos::SharedHostPinnedSpace>>(
-        to, "transfer", family_kind::transfer, kernel)
-        .method = "pinned";
+  using pageable = copies<Target, Kokkos::HostSpace>;
+  using pinned = copies<Target, Kokkos::SharedHostPinnedSpace>;
+  for (const auto& [kernel, meaning] : {std::pair{"to_device", "a copy from the host to the GPU"},
+                                        {"to_host", "a copy from the GPU to the host"},
+                                        {"both", "a copy each way at once"}}) {
+    add_instance<Target, pageable>(to, family, kernel, meaning).method = "pageable";
+    add_instance<Target, pinned>(to, family, kernel, meaning).method = "pinned";
   }
 }
 

@@ -32,7 +32,8 @@ std::string bound_of(const case_result& c, const roofs& r) {
   return position(c).x * r.bandwidth.back().bytes_per_second < ceiling ? "memory" : "compute";
 }
 
-std::string roofline_text(const roofline_machine& m) {
+/// Returns a machine's tables, and adds the same figures to the records.
+std::string roofline_tables(const roofline_machine& m, records& roof_rows, records& case_rows) {
   text_table roof_table({"roof", "source", "GB/s", "Gflop/s", "f32 ridge", "f64 ridge"}, 2);
   for (const auto& roof : m.limits.bandwidth) {
     const auto ridge = [&](double flops) {
@@ -41,16 +42,23 @@ std::string roofline_text(const roofline_machine& m) {
     roof_table.add_row({roof.level, roof.probe, gigabytes(roof.bytes_per_second), "",
                         ridge(m.limits.f32_flops_per_second),
                         ridge(m.limits.f64_flops_per_second)});
+    roof_rows.rows.push_back({m.name, m.basis, roof.level, roof.probe, roof.bytes_per_second, {}});
   }
-  for (const auto& [type, rate] : compute_roofs(m.limits))
+  for (const auto& [type, rate] : compute_roofs(m.limits)) {
     roof_table.add_row({type, "", "", gigabytes(rate)});
+    roof_rows.rows.push_back({m.name, m.basis, type, {}, {}, rate});
+  }
   text_table case_table({"case", "bound", "flop/B", "Gflop/s", "GB/s", "of roof"}, 2);
   for (const auto* c : m.cases) {
-    const auto values = c->median().values;
-    case_table.add_row({brief_name(*c), bound_of(*c, m.limits), format_number(position(*c).x),
-                        format_number(position(*c).y), gigabytes(values.at("bytes_per_second")),
-                        percent(values.at("roofline_efficiency"))},
-                       joined(c->labels, " "));
+    const xy at = position(*c);
+    const double rate = c->median().values.at("bytes_per_second");
+    const double share = c->median().values.at("roofline_efficiency");
+    const auto bound = bound_of(*c, m.limits), labels = joined(c->labels, " ");
+    case_table.add_row({brief_name(*c), bound, format_number(at.x), format_number(at.y),
+                        gigabytes(rate), percent(share)},
+                       labels);
+    case_rows.rows.push_back(
+        {m.name, m.basis, c->name, at.x, at.y * 1e9, rate, share, bound, labels});
   }
   return wrapped(fmt::format("{} ({})", m.name, m.basis)) + roof_table.str() +
          (m.cases.empty() ? "" : "\n" + case_table.str()) + "\n";
@@ -111,20 +119,7 @@ output roofline_output(const std::vector<roofline_machine>& machines) {
   records case_rows{{"machine", "basis", "name", "intensity", "flops_per_second",
                      "bytes_per_second", "roofline_efficiency", "bound", "label"},
                     {}};
-  for (const auto& m : machines) {
-    text += roofline_text(m);
-    for (const auto& roof : m.limits.bandwidth)
-      roof_rows.rows.push_back(
-          {m.name, m.basis, roof.level, roof.probe, roof.bytes_per_second, {}});
-    for (const auto& [type, rate] : compute_roofs(m.limits))
-      roof_rows.rows.push_back({m.name, m.basis, type, {}, {}, rate});
-    for (const auto* c : m.cases) {
-      const auto values = c->median().values;
-      case_rows.rows.push_back({m.name, m.basis, c->name, position(*c).x, position(*c).y * 1e9,
-                                values.at("bytes_per_second"), values.at("roofline_efficiency"),
-                                bound_of(*c, m.limits), joined(c->labels, " ")});
-    }
-  }
+  for (const auto& m : machines) text += roofline_tables(m, roof_rows, case_rows);
   json_writer json;
   json.object([&] {
     roof_rows.write(json.key("roofs"));

@@ -3,21 +3,45 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
-#include "rafter/benchmarks/results/case_columns.hpp"
-#include "rafter/benchmarks/results/probe_tables.hpp"
+#include "rafter/benchmarks/core/curves.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/statistics.hpp"
 
 namespace rafter {
 namespace {
 
+using word_list = std::vector<std::string>;
+
 bool has(const word_list& list, const std::string& name) {
-  return std::find(list.begin(), list.end(), name) != list.end();
+  return std::ranges::count(list, name) > 0;
+}
+
+/// Failed cases have no metrics, so one that ran speaks for the table.
+bool any_has(const case_group& cases, std::string_view metric) {
+  return std::ranges::any_of(cases, [&](const auto* c) { return c->has(metric); });
 }
 
 bool overlapped(const case_result& c) { return !c.axis_text("halo").empty(); }
+
+/// Only fields have a type. The shapes of other cases are not grids, and are not shown.
+bool on_fields(const case_result& c) { return !c.axis_text("type").empty(); }
+
+word_list shared_labels(const case_group& cases) {
+  word_list shared = cases.front()->labels;
+  for (const auto* c : cases)
+    std::erase_if(shared, [&](const auto& label) { return !has(c->labels, label); });
+  return shared;
+}
+
+word_list own_labels(const case_result& c, const word_list& shared) {
+  word_list own = c.error ? word_list{"FAILED"} : c.labels;
+  std::erase_if(own, [&](const auto& label) { return has(shared, label); });
+  return own;
+}
 
 std::string heading(const case_group& cases, const word_list& constant) {
   const case_result& first = *cases.front();
@@ -26,20 +50,44 @@ std::string heading(const case_group& cases, const word_list& constant) {
     if (name != "kernel" && name != "shape" && name != "size") facts.push_back(phrase(first, name));
   }
   const auto all = [&](const auto& member) {
-    return std::all_of(cases.begin(), cases.end(),
-                       [&](const auto* c) { return c->*member == first.*member; });
+    return std::ranges::all_of(cases, [&](const auto* c) { return c->*member == first.*member; });
   };
-  if (all(&case_result::shape)) {
+  if (on_fields(first) && all(&case_result::shape)) {
     facts.push_back(format_shape(first.shape) + (first.shape.size() == 1 ? " points" : ""));
   } else if (has(constant, "size")) {
-    facts.push_back(phrase(first, "size") + " per field");
+    facts.push_back(phrase(first, "size") + (on_fields(first) ? " per field" : ""));
   }
   if (first.steps > 1 && all(&case_result::steps))
     facts.push_back(fmt::format("{} steps per call", first.steps));
   const auto title = has(constant, "kernel") ? first.family + "/" + first.kernel : first.family;
   const auto labels = shared_labels(cases);
-  return "\n" + wrapped(fmt::format("{}: {}{}", title, joined(facts),
-                                    labels.empty() ? "" : " [" + joined(labels) + "]"));
+  return "\n" + wrapped(title + (facts.empty() ? "" : ": " + joined(facts)) +
+                        (labels.empty() ? "" : " [" + joined(labels) + "]"));
+}
+
+struct column {
+  std::string title;
+  std::function<std::string(const case_result&)> cell;
+  text_table::align side = text_table::right;
+};
+
+column axis_column(const case_result& example, const std::string& name) {
+  const bool word = name == "kernel" || std::ranges::any_of(example.axes, [&](const axis& a) {
+                      return a.name == name && std::holds_alternative<std::string>(a.value);
+                    });
+  return {name, [name](const auto& c) { return value_on(c, name); },
+          word ? text_table::left : text_table::right};
+}
+
+column metric_column(std::string title, const char* metric, std::string (*format)(double)) {
+  return {std::move(title), [=](const case_result& c) {
+            return c.has(metric) ? format(c.median().values.at(metric)) : "";
+          }};
+}
+
+column redundancy_column() {
+  return metric_column("redundant", "redundancy",
+                       [](double share) { return fmt::format("{:.1f}%", 100 * share); });
 }
 
 std::string level_holding(int64_t bytes, const machine& m) {
@@ -49,103 +97,138 @@ std::string level_holding(int64_t bytes, const machine& m) {
   return "memory";
 }
 
-column redundancy_column() {
-  return figure_column(
-      "redundant", [](const auto& v) { return fmt::format("{:.1f}%", 100 * v.at("redundancy")); });
+/// How much data there is, and where it lies.
+void add_data_columns(std::vector<column>& to, const case_group& cases, const platform& on) {
+  // Without a rate, it times single accesses to nodes, which each rank makes in its own data.
+  const bool chases = !any_has(cases, "bytes_per_second") && cases.front()->shape.size() == 2;
+  to.push_back({"data", [chases](const case_result& c) {
+                  return format_bytes(chases ? 1.0 * c.shape[0] * c.shape[1]
+                                             : 1.0 * c.footprint_bytes);
+                }});
+  const machine& one_rank = on.ranks.empty() ? on.facts : on.ranks.front().facts;
+  if (chases)
+    to.push_back({"from", [&](const auto& c) { return level_of_chase(c, cases, one_rank); },
+                  text_table::left});
 }
 
-std::vector<column> figure_columns(const case_group& cases, const platform& on, bool with_best) {
-  const auto any = [&](const auto& test) { return std::any_of(cases.begin(), cases.end(), test); };
-  const bool halos =
-      any([](const auto* c) { return overlapped(*c) && c->axis_text("halo") != "0"; });
-  std::vector<column> columns;
-  if (halos) columns.push_back(redundancy_column());
+void add_figure_columns(std::vector<column>& to, const case_group& cases, const platform& on,
+                        bool with_best) {
+  const auto add = [&](std::string title, const char* metric, std::string (*format)(double)) {
+    if (any_has(cases, metric)) to.push_back(metric_column(std::move(title), metric, format));
+  };
+  const auto add_figure = [&](const char* title, const char* needed, const auto& cell) {
+    if (any_has(cases, needed))
+      to.push_back({title, [=](const case_result& c) { return c.has(needed) ? cell(c) : ""; }});
+  };
+  const auto add_rate = [&](const char* title, const char* metric, bool and_best) {
+    add(title, metric, gigabytes);
+    if (and_best)
+      add_figure("best", metric,
+                 [metric](const auto& c) { return gigabytes(c.best_rate(metric)); });
+  };
+  const case_result& first = *cases.front();
   const bool predicted = on.backend == "predicted";
-  for (const std::string model : {"roofline", "hong_kim"}) {
-    if (!predicted || !cases.front()->median().values.contains(model + "_seconds")) continue;
-    columns.push_back(
-        figure_column(model == "roofline" ? model : "Hong-Kim",
-                      [model](const auto& v) { return format_seconds(v.at(model + "_seconds")); }));
+  const bool halos = std::ranges::any_of(
+      cases, [](const auto* c) { return overlapped(*c) && c->axis_text("halo") != "0"; });
+  // Spatter's rate, of which it reports the best.
+  const bool by_accesses = !on_fields(first) && any_has(cases, "touched_bytes_per_second");
+
+  if (halos) to.push_back(redundancy_column());
+  add("pages", "page_bytes", format_bytes);
+  add("roofline", "roofline_seconds", format_seconds);
+  add("Hong-Kim", "hong_kim_seconds", format_seconds);
+  if (!predicted)
+    add_figure("time", "items_per_second",
+               [](const auto& c) { return format_seconds(c.median().seconds); });
+  if (!first.wording.rate_unit.empty())
+    add(first.wording.rate_unit, "items_per_second",
+        [](double rate) { return format_number(rate / 1e6); });
+  if (std::ranges::any_of(cases, [](const auto* c) { return c->steps > 1; }))
+    add("Gupdates/s", "items_per_second", gigabytes);
+  add_rate("GB/s", "bytes_per_second", with_best && !by_accesses);
+  if (halos || by_accesses)
+    add_rate("touched", "touched_bytes_per_second", with_best && by_accesses);
+  add_figure("traffic", "moved_bytes", [](const auto& c) {
+    const auto values = c.median().values;
+    return fmt::format("{:.2f}x", values.at("moved_bytes") / values.at("useful_bytes"));
+  });
+  add("of roof", "roofline_efficiency", percent);
+  if (on.facts.peak_bytes_per_second && !by_accesses) add("of peak", "peak_efficiency", percent);
+  add_figure(predicted ? "error" : "spread", "items_per_second",
+             [predicted](const case_result& c) -> std::string {
+               // One or two samples would pass for steady.
+               if (!predicted) return c.repetitions.size() < 3 ? "-" : percent(spread(c.times()));
+               return c.has("prediction_error")
+                          ? "\u00b1" + percent(c.median().values.at("prediction_error"))
+                          : "at most";
+             });
+}
+
+/// The first case of each row gives its cells.
+std::string table_of(const std::vector<column>& columns, const std::vector<case_group>& rows,
+                     const std::function<std::string(const case_group&)>& remark) {
+  text_table table;
+  for (const auto& c : columns) table.add_column(c.title, c.side);
+  for (const auto& row : rows) {
+    word_list cells;
+    for (const auto& c : columns) cells.push_back(c.cell(*row.front()));
+    table.add_row(cells, remark(row));
   }
-  if (!predicted) columns.push_back(time_column());
-  if (cases.front()->kernel == "lbm") {
-    columns.push_back(figure_column(
-        "MLUP/s", [](const auto& v) { return format_number(v.at("items_per_second") / 1e6); }));
-  }
-  if (any([](const auto* c) { return c->steps > 1; })) {
-    columns.push_back(figure_column(
-        "Gupdates/s", [](const auto& v) { return gigabytes(v.at("items_per_second")); }));
-  }
-  columns.push_back(rate_column("GB/s", "bytes_per_second"));
-  if (with_best) columns.push_back(best_column("bytes_per_second"));
-  if (halos) columns.push_back(rate_column("touched", "touched_bytes_per_second"));
-  add_roof_columns(columns);
-  if (on.facts.peak_bytes_per_second) {
-    columns.push_back(
-        figure_column("of peak", [](const auto& v) { return percent(v.at("peak_efficiency")); }));
-  }
-  columns.push_back(!predicted ? spread_column() : figure_column("error", [](const auto& v) {
-    return v.contains("prediction_error") ? "\u00b1" + percent(v.at("prediction_error"))
-                                          : "at most";
-  }));
-  return columns;
+  return table.str();
 }
 
 /// A row for each case.
 std::string case_table(const case_group& cases, const platform& on, bool with_best) {
   const auto [varying, constant] = split_axes(cases);
+  const case_result& first = *cases.front();
+  const bool shows_data =
+      !on_fields(first) && !any_has(cases, "roofline_efficiency") && first.footprint_bytes > 0;
   std::vector<column> columns;
   for (const auto& name : varying) {
-    columns.push_back(axis_column(*cases.back(), name));
-    if (name == "layout")
-      columns.push_back({"stored as", text_table::left, [](const auto& c) { return c.storage; }});
-    if (name == "size") {
-      columns.push_back({"fits", text_table::left, [&](const auto& c) {
-                           return level_holding(c.footprint_bytes, on.facts);
-                         }});
-    }
+    if (name != "size" || !shows_data) columns.push_back(axis_column(*cases.back(), name));
+    if (name == "layout") columns.push_back({"stored as", &case_result::storage, text_table::left});
+    if (name == "size" && on_fields(first))
+      columns.push_back({"fits",
+                         [&](const auto& c) { return level_holding(c.footprint_bytes, on.facts); },
+                         text_table::left});
   }
-  const auto figures = figure_columns(cases, on, with_best);
-  columns.insert(columns.end(), figures.begin(), figures.end());
+  if (shows_data) add_data_columns(columns, cases, on);
+  add_figure_columns(columns, cases, on, with_best);
 
-  return heading(cases, constant) + rows_of(cases, columns);
+  const auto shared = shared_labels(cases);
+  return heading(cases, constant) +
+         table_of(columns, group_by(cases, &case_result::name), [&](const case_group& row) {
+           return joined(own_labels(*row.front(), shared), " ");
+         });
 }
 
 /// A row for each configuration, and for each kernel a rate with its share of a limit.
 std::string sweep_table(const case_group& cases, const word_list& configuration, const char* rate,
                         const char* share) {
+  const auto shared = shared_labels(cases);
+  const auto key = [&](const case_result& c) { return values_on(c, configuration); };
+  const auto cell_of = [&](const case_result& c) -> std::string {
+    if (c.error) return "FAILED";
+    const auto values = c.median().values;
+    return (own_labels(c, shared).empty() ? "" : "*") + gigabytes(values.at(rate)) +
+           (c.has(share) ? fmt::format(" {:>4}", percent(values.at(share))) : "");
+  };
   std::vector<column> columns;
   columns.reserve(configuration.size() + 1);
   for (const auto& name : configuration) columns.push_back(axis_column(*cases.back(), name));
   columns.push_back(redundancy_column());
-  auto table = table_of(columns);
-  word_list kernels;
-  for (const auto& same : group_by(cases, [](const auto& c) { return c.kernel; })) {
-    table.add_column(kernels.emplace_back(same.front()->kernel), text_table::right);
+  for (const auto& same : group_by(cases, &case_result::kernel)) {
+    std::map<std::string, std::string> cells;
+    for (const auto* c : same) cells[key(*c)] = cell_of(*c);
+    columns.push_back({same.front()->kernel, [=](const auto& c) mutable { return cells[key(c)]; }});
   }
-
-  const auto shared = shared_labels(cases);
-  for (const auto& row :
-       group_by(cases, [&](const auto& c) { return values_on(c, configuration); })) {
-    auto cells = cells_of(columns, *row.front());
-    cells.resize(columns.size() + kernels.size());
+  return table_of(columns, group_by(cases, key), [&](const case_group& row) {
     std::set<std::string> labels;
     for (const auto* c : row) {
-      auto& cell = cells[columns.size() +
-                         (std::find(kernels.begin(), kernels.end(), c->kernel) - kernels.begin())];
-      const auto own = own_labels(*c, shared);
-      labels.insert(own.begin(), own.end());
-      if (c->error) {
-        cell = "FAILED";
-        continue;
-      }
-      const auto values = c->median().values;
-      cell = (own.empty() ? "" : "*") + gigabytes(values.at(rate));
-      if (values.contains(share)) cell += fmt::format(" {:>4}", percent(values.at(share)));
+      for (const auto& label : own_labels(*c, shared)) labels.insert(label);
     }
-    table.add_row(cells, labels.empty() ? "" : "*" + joined({labels.begin(), labels.end()}, " "));
-  }
-  return table.str();
+    return labels.empty() ? "" : "*" + joined({labels.begin(), labels.end()}, " ");
+  });
 }
 
 std::string sweep_tables(const case_group& cases, const platform& on) {
@@ -166,12 +249,12 @@ std::string sweep_tables(const case_group& cases, const platform& on) {
 }  // namespace
 
 std::string family_tables(const case_group& family, const platform& on, bool with_best) {
-  if (family.front()->axis_text("type").empty()) return probe_tables(family, on, with_best);
   const auto varying = split_axes(family).varying;
   const bool sweep = overlapped(*family.front()) && has(varying, "kernel") &&
                      (has(varying, "halo") || has(varying, "pad") || has(varying, "block"));
-  // Kernels share a table only where they have few variants each.
-  const bool small = family.front()->axis_text("order").empty() && !has(varying, "size");
+  // Kernels share a table only where they have few variants each, and a rate to compare.
+  const bool small = family.front()->axis_text("order").empty() && !has(varying, "size") &&
+                     any_has(family, "bytes_per_second");
   word_list apart{"type", "fields", "order"};
   if (!overlapped(*family.front())) apart.emplace_back("pad");
   if (sweep) apart.emplace_back("grid");
@@ -180,11 +263,14 @@ std::string family_tables(const case_group& family, const platform& on, bool wit
     apart.insert(apart.end(), {"impl", "index", "layout", "grid"});
   if (has(varying, "shape")) apart.emplace_back("shape");
 
+  const auto table_key = [&](const case_result& c) {
+    auto key = values_on(c, apart);
+    for (const auto& a : c.axes) key += is_site(a.name) ? a.name : "";
+    return key;
+  };
   std::string text;
-  for (const auto& cases :
-       group_by(family, [&](const auto& c) { return values_on(c, apart) + site_axes_of(c); })) {
+  for (const auto& cases : group_by(family, table_key))
     text += sweep ? sweep_tables(cases, on) : case_table(cases, on, with_best);
-  }
   return text;
 }
 

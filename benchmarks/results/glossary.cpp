@@ -8,75 +8,46 @@
 namespace rafter {
 namespace {
 
-using dictionary = std::map<std::string, std::string>;
+struct term {
+  std::string meaning;
+  std::string in_sentence;
+};
 
-std::string entry_in(const dictionary& words, const std::string& name) {
-  const auto found = words.find(name);
-  return found == words.end() ? "" : found->second;
-}
-
-/// Empty for STREAM's kernels, for those that their tables explain, and for a user's own.
-std::string kernel_meaning(const case_result& c) {
-  static const dictionary kernels{{"fields/copy", "copies 1 field"},
-                                  {"fields/add3", "sums 3 fields"},
-                                  {"fields/add8", "sums 8 fields"},
-                                  {"blocked/r1w0", "reads 1 array and writes none"},
-                                  {"blocked/r1w1", "reads 1 array and writes 1"},
-                                  {"blocked/r2w1", "reads 2 arrays and writes 1"},
-                                  {"blocked/r3w1", "reads 3 arrays and writes 1"},
-                                  {"blocked/r2w2", "reads 2 arrays and writes 2"},
-                                  {"stencil/star5", "a 5-point stencil in 2-D"},
-                                  {"stencil/star7", "a 7-point stencil in 3-D"},
-                                  {"stencil/box27", "a 27-point stencil in 3-D"},
-                                  {"stencil/hotspot", "heat diffusion in 2-D"},
-                                  {"stencil/hotspot3d", "heat diffusion in 3-D"},
-                                  {"apps/lbm", "lattice Boltzmann"},
-                                  {"apps/hdiff", "a weather model's horizontal diffusion"},
-                                  {"apps/vadv", "a weather model's vertical advection"},
-                                  {"apps/boris", "a particle push"},
-                                  {"apps/wave", "the acoustic wave equation"},
-                                  {"apps/gradient", "a spectral-element gradient"},
-                                  {"sparse/gs", "a gather and a scatter at once"}};
-  return entry_in(kernels, c.family + "/" + c.kernel);
-}
-
-std::string loop_meaning(const std::string& name) {
-  static const dictionary loops{
-      {"plain", "a RangePolicy loop"},
-      {"linear", "a RangePolicy loop over one flat index"},
-      {"cartesian", "a RangePolicy loop that divides to find its indices"},
-      {"cartesian_static", "a RangePolicy loop that divides by constant extents"},
-      {"mdrange", "an MDRangePolicy loop with its default tiles"},
-      {"kokkos_kernels", "the BLAS of Kokkos Kernels"},
+/// A loop, a layout or a grid. It is empty for a name that is not one of rafter's own.
+term term_for(const std::string& name) {
+  static const std::map<std::string, term> terms{
+      {"plain", {"a RangePolicy loop", "a plain Kokkos loop"}},
+      {"linear", {"a RangePolicy loop over one flat index", "a plain Kokkos loop"}},
+      {"cartesian",
+       {"a RangePolicy loop that divides to find its indices",
+        "a loop that divides to find its indices"}},
+      {"cartesian_static",
+       {"a RangePolicy loop that divides by constant extents",
+        "a loop that divides by constant extents"}},
+      {"mdrange", {"an MDRangePolicy loop with its default tiles", "an MDRangePolicy loop"}},
+      {"kokkos_kernels", {"the BLAS of Kokkos Kernels", "Kokkos Kernels"}},
       {"tuned",
-       "rafter's optimised loop, with wide loads and stores, and prefetching where it pays"},
-      {"blocked", "rafter's own loop over tiles, or spatial blocking"},
-      {"temporal", "several time steps in each pass over memory"}};
-  return entry_in(loops, name);
-}
-
-std::string layout_meaning(const std::string& name) {
-  static const dictionary layouts{{"field_last", "one View whose last index is the field"},
-                                  {"field_first", "one View whose first index is the field"},
-                                  {"field_inner", "one View whose last index but one is the field"},
-                                  {"separate", "a View for each field"},
-                                  {"aosoa", "short runs of each field in turn"}};
-  return entry_in(layouts, name);
-}
-
-std::string grid_meaning(const std::string& name) {
-  static const dictionary grids{{"std", "a 1-D grid, in blocks"},
-                                {"blk2d", "a 2-D grid, in blocks along x"},
-                                {"blk3d", "a 3-D grid, in blocks along x and y"}};
-  return entry_in(grids, name);
+       {"rafter's optimised loop, with wide loads and stores, and prefetching where it pays",
+        "rafter's optimised loop"}},
+      {"blocked", {"rafter's own loop over tiles, or spatial blocking", "spatial blocking"}},
+      {"temporal", {"several time steps in each pass over memory", "temporal blocking"}},
+      {"field_last", {"one View whose last index is the field"}},
+      {"field_first", {"one View whose first index is the field"}},
+      {"field_inner", {"one View whose last index but one is the field"}},
+      {"separate", {"a View for each field"}},
+      {"aosoa", {"short runs of each field in turn"}},
+      {"std", {"a 1-D grid, in blocks", "1-D grid"}},
+      {"blk2d", {"a 2-D grid, in blocks along x", "2-D grid"}},
+      {"blk3d", {"a 3-D grid, in blocks along x and y", "3-D grid"}}};
+  return terms.contains(name) ? terms.at(name) : term();
 }
 
 /// One paragraph, with each name once.
 class term_list {
  public:
   void add(const std::string& name, const std::string& meaning) {
-    const auto term = name + " (" + meaning + ")";
-    if (!meaning.empty() && std::ranges::count(terms_, term) == 0) terms_.push_back(term);
+    const auto entry = name + " (" + meaning + ")";
+    if (!meaning.empty() && std::ranges::count(terms_, entry) == 0) terms_.push_back(entry);
   }
 
   std::string text(const std::string& title) const {
@@ -92,16 +63,16 @@ class term_list {
 std::string glossary(const case_group& cases) {
   term_list kernels, loops, layouts, grids;
   for (const auto* c : cases) {
-    kernels.add(c->kernel, kernel_meaning(*c));
+    kernels.add(c->kernel, c->wording.meaning);
     const auto loop = c->axis_text("impl") + c->axis_text("index");
     // The two options use this name for different loops.
     if (loop == "mdrange" && c->axis_text("index").empty()) {
       loops.add("impl mdrange", "a plain Kokkos loop over the grid");
     } else {
-      loops.add(loop == "mdrange" ? "index mdrange" : loop, loop_meaning(loop));
+      loops.add(loop == "mdrange" ? "index mdrange" : loop, term_for(loop).meaning);
     }
-    layouts.add(c->axis_text("layout"), layout_meaning(c->axis_text("layout")));
-    grids.add(c->axis_text("grid"), grid_meaning(c->axis_text("grid")));
+    layouts.add(c->axis_text("layout"), term_for(c->axis_text("layout")).meaning);
+    grids.add(c->axis_text("grid"), term_for(c->axis_text("grid")).meaning);
   }
   for (const auto* c : cases) {
     if (const auto order = c->axis_text("order"); !order.empty())
@@ -122,34 +93,16 @@ std::string glossary(const case_group& cases) {
 }
 
 std::string problem_title(const case_result& c) {
-  static const dictionary grids{{"std", "1-D grid"}, {"blk2d", "2-D grid"}, {"blk3d", "3-D grid"}};
-  const auto meaning = kernel_meaning(c);
+  const auto& meaning = c.wording.meaning;
   auto text = c.family + "/" + c.kernel + (meaning.empty() ? "" : " (" + meaning + ")");
   for (const auto& a : c.axes) {
     if (definition_of(a.name).role != axis_role::problem) continue;
-    const auto grid = a.name == "grid" ? entry_in(grids, a.text()) : "";
+    const auto grid = a.name == "grid" ? term_for(a.text()).in_sentence : "";
     text += ", " + (grid.empty() ? a.phrase() : grid) + (a.name == "fields" ? " stored" : "");
   }
   return text;
 }
 
-std::string loop_words(const std::string& name) {
-  static const dictionary loops{{"plain", "a plain Kokkos loop"},
-                                {"linear", "a plain Kokkos loop"},
-                                {"mdrange", "an MDRangePolicy loop"},
-                                {"cartesian", "a loop that divides to find its indices"},
-                                {"cartesian_static", "a loop that divides by constant extents"},
-                                {"kokkos_kernels", "Kokkos Kernels"},
-                                {"tuned", "rafter's optimised loop"},
-                                {"blocked", "spatial blocking"},
-                                {"temporal", "temporal blocking"}};
-  return entry_in(loops, name);
-}
-
-std::string probe_words(const std::string& name) {
-  return name == "update" ? "updating an array in place"
-         : name == "read" ? "summing an array"
-                          : name;
-}
+std::string loop_words(const std::string& name) { return term_for(name).in_sentence; }
 
 }  // namespace rafter

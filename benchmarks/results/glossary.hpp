@@ -16,7 +16,4 @@ std::string problem_title(const case_result& c);
 /// A value of `impl` or `index` in a sentence, or "" if it is not one of rafter's own.
 std::string loop_words(const std::string& name);
 
-/// What the probe of a bandwidth roof does.
-std::string probe_words(const std::string& name);
-
 }  // namespace rafter

@@ -2,17 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
+#include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/core/labels.hpp"
-#include "rafter/benchmarks/results/glossary.hpp"
-#include "rafter/benchmarks/results/published_bandwidth.hpp"
+#include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/results/ranks_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
+
+std::string probe_words(const std::string& name) {
+  return name == "update" ? "updating an array in place"
+         : name == "read" ? "summing an array"
+                          : name;
+}
 
 std::string device_line(const platform& p) {
   const machine& m = p.facts;
@@ -33,7 +40,60 @@ std::string device_line(const platform& p) {
       fmt::format("{} ({}): {}{}{}, {}", m.name, p.backend, spread, units, kinds, cache));
 }
 
+/// Healthy machines differ by a fifth through their memory modules and settings.
+constexpr double far_below = 0.75;
+
+/// 0 if none ran from main memory.
+double best_triad(const case_group& cases) {
+  double best = 0;
+  for (const auto* c : cases) {
+    if (c->family == stream_family.name && c->kernel == "triad" &&
+        c->axis_text("impl") == "tuned" && c->has("bytes_per_second") && !c->has_site() &&
+        std::ranges::count(c->labels, "in_cache") == 0)
+      best = std::max(best, c->median().values.at("bytes_per_second"));
+  }
+  return best;
+}
+
 }  // namespace
+
+std::string against_published(const platform& on, const case_group& cases) {
+  const machine& m = on.facts;
+  const machine_sheet* sheet = known_machine_for(m.name);
+  if (sheet == nullptr || sheet->gpu() != m.gpu || !sheet->find("triad_GBps") ||
+      on.measured.bandwidth.empty())
+    return "";
+  const auto& published = sheet->figures.at("triad_GBps");
+  const double triad = best_triad(cases);
+  const double reached = triad > 0 ? triad : on.measured.bandwidth.back().bytes_per_second;
+  const auto ranks = static_cast<double>(std::max<size_t>(1, on.ranks.size()));
+  const bool shares_gpu = std::ranges::count(on.labels, "shared_cores") > 0;
+  // Further hardware threads of a core add no bandwidth.
+  const double share = m.gpu ? (shares_gpu ? 1 : ranks)
+                             : std::min(m.units / sheet->need("cores"), ranks * m.sockets);
+  const double expected = share * published.value * 1e9;
+  auto text =
+      fmt::format("The {} triad of {} is {} GB/s", published.estimate ? "estimated" : "published",
+                  sheet->title, format_number(published.value));
+  if (share != 1)
+    text += fmt::format(", or {} GB/s in proportion for {}", gigabytes(expected),
+                        m.gpu ? counted(on.ranks.size(), "GPU") : counted(m.units, "core"));
+  text += fmt::format(". {} reached {} GB/s here, which is {} of that. ",
+                      triad > 0 ? "Triad" : "The memory roof", gigabytes(reached),
+                      percent(reached / expected));
+  if (reached < far_below * expected) {
+    text += m.gpu ? "That is far below normal. The usual causes are another process on the GPU, a "
+                    "partition of it (MIG), or lowered clocks or power limits."
+                  : "That is far below normal. The usual causes are empty memory channels, slower "
+                    "memory, other work on the node, threads that are unbound "
+                    "or share cores, data on another NUMA node, or a power-saving setting.";
+  } else {
+    text += share < 0.9 && reached > 1.1 * expected
+                ? "That is normal, since a part of the cores gets more than its share."
+                : "That is normal.";
+  }
+  return wrapped(text);
+}
 
 std::string platform_summary(const platform& p) {
   if (p.measured.bandwidth.empty()) return device_line(p);
@@ -89,17 +149,16 @@ std::string machine_text(const run_result& run) {
       table.add_row({roof.level, capacity, gigabytes(roof.bytes_per_second), "GB/s",
                      probe_words(roof.probe)});
     }
-    table.add_row(
-        {"f32", "", gigabytes(p.measured.f32_flops_per_second), "Gflop/s", "multiply-add"});
-    table.add_row(
-        {"f64", "", gigabytes(p.measured.f64_flops_per_second), "Gflop/s", "multiply-add"});
+    for (const int bytes : {4, 8})
+      table.add_row({fmt::format("f{}", 8 * bytes), "",
+                     gigabytes(p.measured.flops_per_second(bytes)), "Gflop/s", "multiply-add"});
     text += table.str() + rank_roofs_text(p);
     if (const auto& peak = m.peak_bytes_per_second) {
       text += fmt::format("Memory reaches {} of the datasheet's {} GB/s.\n",
                           percent(p.measured.bandwidth.back().bytes_per_second / *peak),
                           gigabytes(*peak));
     }
-    text += normality_text(p, {});
+    text += against_published(p, {});
     for (const auto& label : p.labels) text += wrapped("Warning: " + label_meaning(label) + ".");
   }
   return text;

@@ -15,14 +15,6 @@ namespace {
 
 constexpr size_t most_named = 8;
 
-std::string first_few(std::vector<std::string> items, size_t most) {
-  if (const size_t all = items.size(); all > most) {
-    items.resize(most);
-    items.push_back(fmt::format("and {} more", all - most));
-  }
-  return joined(items);
-}
-
 std::string rank_name(const platform& on, size_t rank) {
   return fmt::format("rank {} on {}", rank, shortened(on.ranks[rank].host, 40));
 }
@@ -73,14 +65,16 @@ std::string ranks_text(const case_group& cases, const platform& on) {
                         worst.size() - most_named);
   std::vector<std::string> sharing;
   for (size_t r = 0; r < on.ranks.size(); ++r) {
-    const auto& labels = on.ranks[r].labels;
-    if (std::find(labels.begin(), labels.end(), "shared_cores") != labels.end())
+    if (std::ranges::count(on.ranks[r].labels, "shared_cores") > 0)
       sharing.push_back(rank_name(on, r));
   }
-  return text + (sharing.empty()
-                     ? ""
-                     : wrapped("Warning: these ranks share cores or a GPU with another: " +
-                               first_few(sharing, 4) + "."));
+  if (const size_t all = sharing.size(); all > 4) {
+    sharing.resize(4);
+    sharing.push_back(fmt::format("and {} more", all - 4));
+  }
+  if (sharing.empty()) return text;
+  return text + wrapped("Warning: these ranks share cores or a GPU with another: " +
+                        joined(sharing) + ".");
 }
 
 std::string rank_roofs_text(const platform& on) {

@@ -10,7 +10,6 @@
 #include "rafter/benchmarks/results/glossary.hpp"
 #include "rafter/benchmarks/results/machine_summary.hpp"
 #include "rafter/benchmarks/results/platform_text.hpp"
-#include "rafter/benchmarks/results/published_bandwidth.hpp"
 #include "rafter/benchmarks/results/ranks_view.hpp"
 #include "rafter/benchmarks/results/run_summary.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -32,7 +31,7 @@ std::string legend(const case_group& cases, const platform& on, bool predicted) 
             "of roof is the share of the roofline limit, with the memory bandwidth measured before "
             "each sample.\n"
             "spread is the interquartile range of the times, divided by their median.\n";
-  const auto any = [&](const auto& test) { return std::any_of(cases.begin(), cases.end(), test); };
+  const auto any = [&](const auto& test) { return std::ranges::any_of(cases, test); };
   if (!predicted && !any([](const auto* c) { return c->has("roofline_efficiency"); }))
     text.erase(0, text.find("spread is"));
   if (any([](const auto* c) { return c->has("prediction_error"); }))
@@ -41,8 +40,16 @@ std::string legend(const case_group& cases, const platform& on, bool predicted) 
                     ". On any other machine it is untested, and may be larger.");
   if (any([](const auto* c) { return c->has("peak_efficiency"); }))
     text += "of peak is GB/s as a share of the datasheet's bandwidth.\n";
-  if (any([](const auto* c) { return c->kernel == "lbm"; }))
-    text += "MLUP/s is millions of lattice updates per second.\n";
+  for (const auto& same : group_by(cases, [](const auto& c) { return c.wording.rate_unit; })) {
+    if (const auto& words = same.front()->wording; !words.rate_unit.empty())
+      text += wrapped(words.rate_unit + " is " + words.rate_meaning + ".");
+  }
+  if (any([](const auto* c) {
+        return c->has("touched_bytes_per_second") && c->axis_text("type").empty();
+      }))
+    text +=
+        "For gather and scatter, GB/s counts each element once, and touched every access, as "
+        "Spatter does.\n";
   if (any([](const auto* c) {
         return !c->axis_text("halo").empty() && c->axis_text("halo") != "0";
       }))
@@ -76,7 +83,7 @@ std::string roof_range(const case_group& cases) {
 std::string platform_tables(const run_result& run, size_t p) {
   const auto cases = cases_of(run, p);
   auto text = platform_summary(run.platforms[p]) +
-              (run.predicted ? "" : roof_range(cases) + normality_text(run.platforms[p], cases));
+              (run.predicted ? "" : roof_range(cases) + against_published(run.platforms[p], cases));
   if (cases.empty()) return text;
   for (const auto& family : group_by(cases, [](const auto& c) { return c.family; }))
     text += family_tables(family, run.platforms[p], run.suite.has_value());

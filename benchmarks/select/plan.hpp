@@ -18,9 +18,6 @@ std::vector<int64_t> cache_footprints(const machine& m);
 /// What cases may allocate beside those probes and the program itself.
 int64_t memory_budget(const machine& m);
 
-/// A shape of the case's rank with at least `points` points.
-std::vector<int64_t> shape_for(const benchmark_case& c, int64_t points);
-
 /// Settles a case's shape and tuning for a machine. Allocates nothing.
 /// Throws input_error if the case cannot fit, or a setting does not apply.
 problem plan(const benchmark_case& c, const machine& m);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/host/sites.hpp"
 #include "rafter/benchmarks/select/plan.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -50,18 +51,17 @@ suite_parts procurement_suite(int threads) {
 }
 
 bool is_scaled_down(const benchmark_case& c, const problem& task, const machine& m) {
-  if (!c.by_rules) return false;
-  if (c.source->kind == family_kind::stream)
+  const size_rule rule = c.source->description->rule;
+  // A pattern has a size of its own.
+  if (!c.by_rules || rule == size_rule::none || c.outline.pattern) return false;
+  if (rule == size_rule::each_array)
     return task.points() * task.element_bytes < least_array_bytes(m);
-  // The others have no rule, or sizes of their own.
-  const bool by_default = has_points(c.source->kind) || c.source->kind == family_kind::sparse ||
-                          (task.kernel.name == "chase" && !c.size);
-  return by_default && !c.outline.pattern &&
+  return (rule == size_rule::footprint || !c.size) &&
          task.footprint_bytes() < wanted_footprint(m, true) / 10 * 9;
 }
 
 bool keeps_size_rule(const run_result& run) {
-  const auto is_stream = [](const case_result& c) { return c.family == "stream"; };
+  const auto is_stream = [](const case_result& c) { return c.family == stream_family.name; };
   return std::ranges::any_of(run.cases, is_stream) &&
          std::ranges::none_of(run.cases, [&](const auto& c) {
            return is_stream(c) && (c.error || std::ranges::count(c.labels, "scaled_down") > 0);

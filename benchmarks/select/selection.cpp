@@ -1,13 +1,14 @@
 #include "rafter/benchmarks/select/selection.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-
+#include <functional>
+#include <iterator>
 #include <set>
 
-#include "rafter/benchmarks/select/expansion.hpp"
+#include "rafter/benchmarks/core/family.hpp"
+#include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/benchmarks/select/spatter_file.hpp"
 #include "rafter/benchmarks/support/error.hpp"
@@ -41,12 +42,11 @@ std::vector<std::string> kernels_named(const catalogue& from, const std::string&
   }
   if (siblings.empty() && from.absent.contains(family)) return {};
   if (siblings.empty()) {
-    throw input_error(
-        fmt::format("unknown family '{}': choose from {}", family, fmt::join(families, ", ")));
+    throw input_error(fmt::format("unknown family '{}': choose from {}", family, joined(families)));
   }
   if (found.empty()) {
     throw input_error(
-        fmt::format("unknown kernel '{}': {} has {}", typed, family, fmt::join(siblings, ", ")));
+        fmt::format("unknown kernel '{}': {} has {}", typed, family, joined(siblings)));
   }
   return found;
 }
@@ -68,13 +68,6 @@ std::vector<std::vector<axis>> parse_settings(const std::vector<std::string>& se
   return lists;
 }
 
-void keep_matching(std::vector<benchmark_case>& cases, const std::string& filter) {
-  const pattern wanted(filter, "--filter");
-  std::erase_if(cases, [&](const auto& c) { return !wanted.found_in(c.name); });
-  if (cases.empty())
-    throw input_error(fmt::format("--filter '{}' matches no selected case", filter));
-}
-
 class selector {
  public:
   selector(const catalogue& from, const selection& chosen)
@@ -83,7 +76,7 @@ class selector {
         settings_(parse_settings(chosen.settings)),
         patterns_(read_patterns(chosen.pattern_files, result_.warnings)) {}
 
-  bool beside_fields = false;
+  bool beside_fields = false;  ///< Whether a selected family owns that axis.
 
   /// The user's axes override the entry's.
   void add(const suite_entry& entry) {
@@ -99,13 +92,9 @@ class selector {
         const auto axes = compiled_axes(v);
         offered.insert(offered.end(), axes.begin(), axes.end());
         if (!wanted(v, axes, choices)) continue;
-        // Beside the family fields, that axis is its alone.
-        if (beside_fields && v.kind != family_kind::fields) choices.erase("fields");
+        if (beside_fields && !v.description->owns_fields) choices.erase("fields");
         for (const auto& pattern : patterns_for(v)) {
-          expand(v, choices, settings_, pattern,
-                 [&](benchmark_case c, const std::string& objection) {
-                   take(std::move(c), objection);
-                 });
+          expand(from_, v, choices, settings_, pattern, std::bind_front(&selector::take, this));
         }
       }
       note_absent_values(kernel, offered);
@@ -134,7 +123,7 @@ class selector {
 
   /// Null stands for none.
   pattern_list patterns_for(const variant& v) const {
-    if (v.kind != family_kind::sparse || patterns_.empty()) return {nullptr};
+    if (!v.description->takes_patterns || patterns_.empty()) return {nullptr};
     auto own = patterns_;
     std::erase_if(own, [&](const auto& p) { return p->kernel != v.outline.kernel.name; });
     return own;
@@ -148,15 +137,12 @@ class selector {
   }
 
   bool wanted(const variant& v, std::vector<axis> axes, const axis_choices& choices) const {
-    const bool single = v.kind == family_kind::fields || v.kind == family_kind::blocked;
-    const axis_options defaults{
-        {"order", "left"}, {"type", single ? "f32" : "f64"}, {"backend", from_.backends.front()}};
+    const axis_options defaults{{"order", "left"},
+                                {"type", std::string(v.description->default_type)},
+                                {"backend", from_.backends.front()}};
     axes.push_back({"backend", v.backend});
     return std::all_of(axes.begin(), axes.end(), [&](const axis& a) {
-      if (const auto given = choices.find(a.name); given != choices.end()) {
-        const auto& values = given->second.values;
-        return std::find(values.begin(), values.end(), a) != values.end();
-      }
+      if (choices.contains(a.name)) return std::ranges::count(choices.at(a.name).values, a) > 0;
       if (a.name == "type" && !compiled_in(v, defaults.at("type"))) return true;
       return !defaults.contains(a.name) || defaults.at(a.name) == a.text();
     });
@@ -217,6 +203,17 @@ class selector {
   std::map<std::string, std::string> objections_;
 };
 
+/// The kernels that the user's files of patterns are for.
+std::vector<suite_entry> pattern_entries(const catalogue& from, const selection& chosen) {
+  std::vector<suite_entry> entries;
+  for (const auto& v : from.variants) {
+    if (v.description->takes_patterns && v.backend == from.backends.front() &&
+        !chosen.pattern_files.empty())
+      entries.push_back({word_of(v), {}});
+  }
+  return entries;
+}
+
 /// Those of its parts that the user's words name.
 std::vector<suite_entry> procurement_entries(const catalogue& from, const selection& chosen,
                                              selector& picker) {
@@ -227,7 +224,7 @@ std::vector<suite_entry> procurement_entries(const catalogue& from, const select
                            : from.backends.size() == 1;
   auto [entries, skipped] = procurement_suite(on_host ? chosen.threads : 0);
   for (const auto& text : skipped) picker.note(text);
-  if (!chosen.pattern_files.empty()) entries.push_back({"sparse", {}});
+  std::ranges::copy(pattern_entries(from, chosen), std::back_inserter(entries));
   if (chosen.words.empty()) return entries;
   std::vector<suite_entry> named;
   for (const auto& word : chosen.words) {
@@ -254,8 +251,8 @@ selected_cases select(const catalogue& from, const selection& chosen) {
   std::vector<suite_entry> entries = from.suite;
   if (chosen.procurement) {
     entries = procurement_entries(from, chosen, picker);
-  } else if (chosen.words.empty() && !chosen.pattern_files.empty()) {
-    entries = {{"sparse", {}}};
+  } else if (auto own = pattern_entries(from, chosen); chosen.words.empty() && !own.empty()) {
+    entries = std::move(own);
   } else if (!chosen.words.empty() || !chosen.filter.empty() || entries.empty()) {
     entries.clear();
     for (const auto& word : chosen.words.empty() ? kernel_words(from) : chosen.words)
@@ -263,15 +260,20 @@ selected_cases select(const catalogue& from, const selection& chosen) {
   }
   for (const auto& entry : entries) {
     for (const auto& kernel : kernels_named(from, entry.word)) {
-      picker.beside_fields |= std::any_of(
-          from.variants.begin(), from.variants.end(),
-          [&](const variant& v) { return v.kind == family_kind::fields && word_of(v) == kernel; });
+      picker.beside_fields |= std::ranges::any_of(from.variants, [&](const variant& v) {
+        return v.description->owns_fields && word_of(v) == kernel;
+      });
     }
   }
   for (const auto& entry : entries) picker.add(entry);
   auto result = picker.finish();
   for (auto& c : result.cases) c.by_rules = chosen.procurement;
-  if (!chosen.filter.empty()) keep_matching(result.cases, chosen.filter);
+  if (!chosen.filter.empty()) {
+    const pattern wanted(chosen.filter, "--filter");
+    std::erase_if(result.cases, [&](const auto& c) { return !wanted.found_in(c.name); });
+    if (result.cases.empty())
+      throw input_error(fmt::format("--filter '{}' matches no selected case", chosen.filter));
+  }
   if (!chosen.excluded.empty()) {
     const pattern unwanted(chosen.excluded, "--benchmark_filter");
     std::erase_if(result.cases, [&](const auto& c) { return unwanted.found_in(c.name); });

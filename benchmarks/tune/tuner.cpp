@@ -1,7 +1,6 @@
 #include "rafter/benchmarks/tune/tuner.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
@@ -14,10 +13,6 @@
 
 namespace rafter {
 namespace {
-
-tuned_case identify(const benchmark_case& c, const platform& on) {
-  return {c.name, on.backend, on.facts.name, on.facts.units};
-}
 
 std::string checksum(const std::vector<tuning_values>& all) {
   uint64_t sum = 0;
@@ -46,7 +41,8 @@ void tune_cases(const devices& on, const std::vector<benchmark_case>& cases,
   for (size_t i = 0; i < cases.size() && interruption() == 0; ++i) {
     const size_t p = on.index_of(cases[i].source->backend);
     const backend& device = *on.backends[p];
-    tuned_case fresh = identify(cases[i], on.platforms[p]);
+    const platform& here = on.platforms[p];
+    tuned_case fresh{cases[i].name, here.backend, here.facts.name, here.facts.units};
     fresh.shape = tasks[i].shape;
     fresh.defaults = tasks[i].tuning;
     fresh.space = checksum(spaces[i]);

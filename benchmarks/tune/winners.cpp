@@ -20,8 +20,7 @@ std::string without_axes(const std::string& name, const std::vector<std::string>
   return kept;
 }
 
-}  // namespace
-
+/// From this machine and at this size, if there is one.
 const tuned_case* find_winner(const std::vector<tuned_case>& records, const benchmark_case& c,
                               const std::vector<int64_t>& shape, const platform& on) {
   const tuned_case* best = nullptr;
@@ -44,6 +43,8 @@ const tuned_case* find_winner(const std::vector<tuned_case>& records, const benc
   }
   return best;
 }
+
+}  // namespace
 
 bool apply_winner(const std::vector<tuned_case>& records, const std::string& file,
                   const std::function<void(const std::string&)>& warn, const benchmark_case& c,

@@ -48,7 +48,7 @@ TEST(Builtin, KernelsDeclareTheirKnownAccessesAndFlops) {
       {"stencil/hotspot3d", {3, 16}}};
   std::map<std::string, std::pair<int, int>> declared;
   for (const auto& v : builtin().variants) {
-    if (!has_points(v.kind)) continue;
+    if (!v.has_points()) continue;
     const auto& k = v.outline.kernel;
     if (v.family == "apps") continue;
     declared[v.family + "/" + std::string(k.name)] = {k.reads() + k.writes(), k.flops};

@@ -83,7 +83,7 @@ TEST(Probes, LatenciesAndCopiesBetweenTwoHostSpacesVerify) {
   transfer::add_copies<host_target>(all);
   int checked = 0;
   for (const auto& v : all.variants) {
-    if (v.kind != family_kind::latency && v.kind != family_kind::transfer) continue;
+    if (v.family != "latency" && v.family != "transfer") continue;
     problem task = v.outline;
     task.shape = {1021, 64};
     EXPECT_EQ(v.make(task, facts_of(v.backend))->verify().value_or(""), "") << task.kernel.name;

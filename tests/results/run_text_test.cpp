@@ -45,7 +45,8 @@ run_result invented_run(const selection& chosen, const std::vector<double>& seco
                          .storage = task.storage(),
                          .footprint_bytes = task.footprint_bytes(),
                          .steps = task.kernel.steps,
-                         .repetitions = std::vector<repetition>(5, {time, values})});
+                         .repetitions = std::vector<repetition>(5, {time, values}),
+                         .wording = c.wording});
   }
   return run;
 }

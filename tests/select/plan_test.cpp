@@ -16,7 +16,7 @@ TEST(Plan, DefaultsLeaveTheCachesAndStayModest) {
   for (const auto& m : {example_cpu(), example_gpu()}) {
     const int64_t least = m.gpu ? GiB : 256 * MiB;
     for (const auto& c : select(builtin_cases(), {{}, {}, {}, "."}).cases) {
-      if (!has_points(c.source->kind)) continue;
+      if (!c.source->has_points()) continue;
       const problem task = plan(c, m);
       EXPECT_GE(task.footprint_bytes(), least) << c.name;
       EXPECT_LE(task.footprint_bytes(), 1.1 * least) << c.name;

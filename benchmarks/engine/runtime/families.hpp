@@ -15,7 +15,8 @@
 namespace rafter {
 
 // Each add_* function supplies one kernel with a family's layouts and traversals, in one type on
-// one target. The family may have any name. `object` holds the kernel's values at run time.
+// one target. The family may have any name. `object` holds the kernel's values at run time. It
+// returns the kernel's wording, to be filled in.
 
 /// A subset build has order right in one layout only.
 #ifdef RAFTER_SUBSET
@@ -35,17 +36,19 @@ struct family_builder {
 
   catalogue& to;
   std::string_view family;
-  family_kind kind;
+  const family_description* description;
   std::shared_ptr<const void> object;
   bool output_layout = true;
   bool names_layouts = true;
 
-  family_builder(catalogue& all, std::string_view name, family_kind axes, const K& k)
-      : to(all), family(name), kind(axes), object(std::make_shared<K>(k)) {}
+  family_builder(catalogue& all, std::string_view name, const family_description* axes, const K& k)
+      : to(all), family(name), description(axes), object(std::make_shared<K>(k)) {}
+
+  kernel_wording& wording() const { return to.wording_of(family, K::info.name); }
 
   template <layout Layout>
   variant_name name(std::string_view method) const {
-    return {family, kind, method, names_layouts ? Layout::name : "", output_layout};
+    return {family, description, method, names_layouts ? Layout::name : "", output_layout};
   }
 
   template <layout Layout, class Traversal>
@@ -71,7 +74,7 @@ struct family_builder {
   }
 
   template <pointwise_storage Storage>
-  void add_indexings() const {
+  kernel_wording& add_indexings() const {
     each_layout<4, true>([&]<layout Layout>(std::type_identity<Layout>) {
       using output = std::conditional_t<Storage == pointwise_storage::any, Layout,
                                         separate<T, 4, typename Layout::order, memory, unmanaged>>;
@@ -82,9 +85,10 @@ struct family_builder {
       add<Layout, pointwise_loop<space, K, Layout, indexing::mdrange, output>>("mdrange");
       add<Layout, tuned_pointwise<Target, K, T, Storage>>("tuned");
     });
+    return wording();
   }
 
-  void add_stencils() {
+  kernel_wording& add_stencils() {
     static_assert(K::info.rank > 0 && !K::info.column && !K::info.free_form,
                   "add_stencil takes a stencil");
     const auto add_impls = [&]<layout Layout>(std::type_identity<Layout>) {
@@ -101,6 +105,7 @@ struct family_builder {
     } else {
       each_layout<rank, false>(add_impls);
     }
+    return wording();
   }
 
   template <layout Layout, bool Tuned>
@@ -121,7 +126,7 @@ struct family_builder {
     }
   }
 
-  void add_both_impls(std::string_view plain) const {
+  kernel_wording& add_both_impls(std::string_view plain) const {
     each_layout<K::info.rank == 0 ? 4 : K::info.rank, true>(
         [&]<layout Layout>(std::type_identity<Layout>) {
           if constexpr (K::info.free_form) {
@@ -132,6 +137,7 @@ struct family_builder {
             add<Layout, tuned_traversal<Target, K, Layout>>("tuned");
           }
         });
+    return wording();
   }
 };
 
@@ -139,48 +145,50 @@ struct family_builder {
 
 /// On plain arrays: `plain` and `tuned`.
 template <kernel K, class T, class Target = device_target>
-void add_stream(catalogue& to, std::string_view family, const K& object = {}) {
+kernel_wording& add_stream(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0, "add_stream takes a pointwise kernel");
   using storage = arrays<Target, T>;
-  detail::family_builder<Target, K, T> builder(to, family, family_kind::stream, object);
+  detail::family_builder<Target, K, T> builder(to, family, &stream_family, object);
   builder.names_layouts = false;
   builder
       .template add<storage, pointwise_loop<typename Target::space, K, storage, indexing::linear>>(
           "plain");
   builder.template add<storage, tuned_pointwise<Target, K, T, pointwise_storage::runs>>("tuned");
+  return builder.wording();
 }
 
 /// Over overlapping blocks.
 template <kernel K, class T, class Target = device_target>
-void add_blocked(catalogue& to, std::string_view family, const K& object = {}) {
+kernel_wording& add_blocked(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0 && K::info.updated == 0,
                 "add_blocked takes a pointwise kernel that updates no field, as blocks overlap");
   using space = typename Target::space;
   using traversal =
       std::conditional_t<Target::teams, team_overlapped<space, K, T>, cpu_overlapped<space, K, T>>;
-  detail::family_builder<Target, K, T> builder(to, family, family_kind::blocked, object);
+  detail::family_builder<Target, K, T> builder(to, family, &blocked_family, object);
   builder.names_layouts = false;
   builder.template add<arrays<Target, T, 3>, traversal>("");
+  return builder.wording();
 }
 
 /// In every layout, order and index.
 template <kernel K, class T, class Target = device_target>
-void add_fields(catalogue& to, std::string_view family, const K& object = {}) {
+kernel_wording& add_fields(catalogue& to, std::string_view family, const K& object = {}) {
   static_assert(K::info.rank == 0, "add_fields takes a pointwise kernel");
-  detail::family_builder<Target, K, T>(to, family, family_kind::fields, object)
+  return detail::family_builder<Target, K, T>(to, family, &fields_family, object)
       .template add_indexings<pointwise_storage::any>();
 }
 
 /// In both orders, and in four layouts if it reads several fields.
 template <kernel K, class T, class Target = device_target>
-void add_stencil(catalogue& to, std::string_view family, const K& object = {}) {
-  detail::family_builder<Target, K, T>(to, family, family_kind::stencil, object).add_stencils();
+kernel_wording& add_stencil(catalogue& to, std::string_view family, const K& object = {}) {
+  return detail::family_builder<Target, K, T>(to, family, &stencil_family, object).add_stencils();
 }
 
 /// A kernel of any form in every layout and order, as `mdrange` and `tuned`.
 template <kernel K, class T, class Target = device_target>
-void add_application(catalogue& to, std::string_view family, const K& object = {}) {
-  detail::family_builder<Target, K, T>(to, family, family_kind::any_grid, object)
+kernel_wording& add_application(catalogue& to, std::string_view family, const K& object = {}) {
+  return detail::family_builder<Target, K, T>(to, family, &grid_family, object)
       .add_both_impls("mdrange");
 }
 
