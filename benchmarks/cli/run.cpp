@@ -6,6 +6,7 @@
 #include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/core/curves.hpp"
+#include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
 #include "rafter/benchmarks/measure/lockstep.hpp"
@@ -31,9 +32,8 @@ run_result predicted(const invocation& call, std::vector<benchmark_case> cases,
   const auto& name = settings.measuring.machine;
   if (!name)
     throw input_error("--predict needs --machine: see 'rafter machine --list' for the known ones");
-  const auto unknown = std::erase_if(cases, [](const auto& c) {
-    return !has_points(c.source->kind) || c.outline.where != site();
-  });
+  const auto unknown = std::erase_if(
+      cases, [](const auto& c) { return !c.source->has_points() || c.outline.where != site(); });
   const std::string gap =
       "the models do not predict sparse, latency, transfer, scaling or NUMA nodes";
   if (cases.empty()) throw input_error(gap);
@@ -89,8 +89,8 @@ int run(const invocation& call, run_settings& settings) {
     auto& backends = settings.measuring.backends =
         chosen_backends(call.kernels, settings.chosen.axes);
     // What a transfer is worth depends on the CPU's roof.
-    if (std::ranges::any_of(
-            cases, [](const auto& c) { return c.source->kind == family_kind::transfer; }) &&
+    if (std::ranges::any_of(cases,
+                            [](const auto& c) { return c.source->description->needs_host_roof; }) &&
         std::ranges::count(backends, call.kernels.backends.back()) == 0)
       backends.push_back(call.kernels.backends.back());
   });

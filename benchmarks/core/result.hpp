@@ -8,6 +8,7 @@
 
 #include "rafter/benchmarks/core/axes.hpp"
 #include "rafter/benchmarks/core/build_info.hpp"
+#include "rafter/benchmarks/core/variant.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"
 
@@ -66,6 +67,7 @@ struct case_result {
   std::vector<view_traffic> views;
   std::string bound;  ///< The roof above a profiled kernel: memory or compute, if it is known.
   std::vector<kernel_finding> findings;
+  kernel_wording wording;
 
   std::string axis_text(std::string_view axis_name) const { return text_on(axes, axis_name); }
   bool has_site() const;

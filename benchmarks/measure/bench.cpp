@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/measure/lockstep.hpp"
@@ -44,7 +45,7 @@ void bench::prepare(runner& r, const instance* owner) const {
     r.data = make_at_site(device_, r.source, r.task, owner);
     r.result.error = verify_at_site(device_, *r.data, r.task.where);
     if (const auto arrays = r.data->host_arrays();
-        r.source.kind == family_kind::latency && !arrays.empty())
+        r.source.description->reports_pages && !arrays.empty())
       r.page_bytes = page_bytes_at(arrays.front().data());
   } catch (const std::exception& failure) {
     r.result.error = failure.what();

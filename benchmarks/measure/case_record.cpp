@@ -24,6 +24,7 @@ case_result describe_case(const benchmark_case& c, const problem& task, const ma
   result.footprint_bytes = touched_lines_bytes(task, m);
   result.steps = task.kernel.steps;
   result.tuning = task.tuning;
+  result.wording = c.wording;
   return result;
 }
 

@@ -8,7 +8,7 @@ std::unique_ptr<instance> make_at_site(const backend& device, const variant& sou
                                        const problem& task, const instance* owner) {
   const machine m = device.facts_at(task.where);
   device.move_to(task.where);
-  if (owner != nullptr) return source.make_beside(task, m, *owner);
+  if (owner != nullptr) return source.make_sharing(task, m, *owner);
   auto data = source.make(task, m);
   for (const auto array : data->host_arrays()) {
     if (task.where.memory_node) bind_pages(array, *task.where.memory_node);

@@ -48,7 +48,7 @@ void split_problem(std::vector<const planned_case*> cases, int64_t budget,
 }  // namespace
 
 std::string planned_case::storage() const {
-  if (!source->source->make_beside) return source->name;
+  if (!source->source->make_sharing) return source->name;
   // Each site touches its pages first.
   const site& at = task.where;
   return fmt::format("{} {} {} {} {} {} {}", source->source->layout, task.left,

@@ -223,14 +223,14 @@ struct loop {
 };
 
 template <kernel K, class T = double>
-void add(catalogue& to, std::string_view family, family_kind kind) {
+void add(catalogue& to, std::string_view family, const family_description* kind) {
   detail::family_builder<host_target, K, T> builder(to, family, kind, {});
-  builder.output_layout = kind == family_kind::any_grid;
-  builder.names_layouts = kind != family_kind::stencil || read_count<K> > 1;
+  builder.output_layout = kind == &grid_family;
+  builder.names_layouts = kind != &stencil_family || read_count<K> > 1;
   const auto add_loops = [&]<layout Layout>(std::type_identity<Layout>) {
     constexpr bool one_array = K::info.rank > 0 && !K::info.free_form && read_count<K> == 1;
     if constexpr (!one_array || Layout::name == "separate") {
-      if (kind == family_kind::stencil && Layout::name == "field_inner") return;
+      if (kind == &stencil_family && Layout::name == "field_inner") return;
       builder.template add<Layout, loop<K, Layout, false>>("hand_mdrange");
       builder.template add<Layout, loop<K, Layout, true>>("hand_range");
     }
@@ -239,7 +239,7 @@ void add(catalogue& to, std::string_view family, family_kind kind) {
 }
 
 template <kernel... K>
-void add_each(catalogue& to, std::string_view family, family_kind kind) {
+void add_each(catalogue& to, std::string_view family, const family_description* kind) {
   (add<K>(to, family, kind), ...);
 }
 
@@ -249,12 +249,12 @@ int main(int argc, char** argv) {
   using namespace rafter;
   using namespace by_hand;
   catalogue all = builtin_catalogue();
-  add<fields::sum_of<1>, float>(all, "fields", family_kind::fields);
-  add<fields::sum_of<3>, float>(all, "fields", family_kind::fields);
-  add<fields::sum_of<8>, float>(all, "fields", family_kind::fields);
+  add<fields::sum_of<1>, float>(all, "fields", &fields_family);
+  add<fields::sum_of<3>, float>(all, "fields", &fields_family);
+  add<fields::sum_of<8>, float>(all, "fields", &fields_family);
   add_each<stencil::star5, stencil::star7, stencil::box27, stencil::hotspot, stencil::hotspot3d,
-           stencil::advection>(all, "stencil", family_kind::stencil);
+           stencil::advection>(all, "stencil", &stencil_family);
   add_each<apps::lbm, apps::wave, apps::hdiff, apps::vadv, apps::boris, apps::gradient>(
-      all, "apps", family_kind::any_grid);
+      all, "apps", &grid_family);
   return rafter::main(argc, argv, all);
 }

@@ -11,7 +11,7 @@ TEST(Interface, PointwiseUpdateOutputAndSum) {
   using storage = field_first<double, 4, Kokkos::LayoutLeft, device_target::memory, unmanaged>;
   check<device_target, busy_point, storage,
         pointwise_loop<device_target::space, busy_point, storage, indexing::mdrange>>(
-      family_kind::fields);
+      &fields_family);
 }
 
 TEST(Interface, WideClampedStencil) {
@@ -22,8 +22,8 @@ template <kernel K, template <class, int, class, class, class...> class Layout, 
 void check_plain() {
   using storage =
       Layout<double, K::info.rank == 0 ? 4 : K::info.rank, Order, device_target::memory>;
-  check<device_target, K, storage, plain_traversal<device_target::space, K, storage>>(
-      family_kind::any_grid, true);
+  check<device_target, K, storage, plain_traversal<device_target::space, K, storage>>(&grid_family,
+                                                                                      true);
 }
 
 TEST(Interface, PlainLoops) {
@@ -57,7 +57,7 @@ TEST(Interface, TwoEvolvingFields) {
 TEST(Interface, FourEvolvingFieldsFitAGpusSharedMemory) {
   using storage = arrays<device_target, double, 2>;
   using temporal = temporal_stencil<device_target, four_species, storage>;
-  check<device_target, four_species, storage, temporal>(family_kind::stencil, true);
+  check<device_target, four_species, storage, temporal>(&stencil_family, true);
 
   const problem task{
       .kernel = four_species::info, .shape = {999, 999}, .traversal = traversal_kind::temporal};

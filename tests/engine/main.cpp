@@ -18,15 +18,15 @@ using shapes = std::vector<std::vector<int64_t>>;
 
 shapes awkward_shapes(const variant& v) {
   if (v.method == "cartesian_static") return {{63, 4, 4, 1}, {63, 4, 4, 3}};
-  if (v.kind == family_kind::fields)
+  if (v.description == &fields_family)
     return {{1, 1, 1, 1}, {63, 4, 4, 2}, {7, 3, 5, 11}, {1, 2, 1, 131}, {8, 2, 2, 24}};
   if (v.outline.kernel.rank == 4)
     return {{1, 4, 4, 1},  {63, 4, 4, 3},  {7, 4, 4, 37}, {17, 4, 4, 9},
             {64, 4, 4, 5}, {5, 4, 4, 333}, {333, 4, 4, 5}};
-  if (v.kind == family_kind::any_grid && v.outline.kernel.rank == 0)
+  if (v.description == &grid_family && v.outline.kernel.rank == 0)
     return {{1}, {1021}, {37, 11}, {37, 11, 13}, {7, 3, 5, 11}};
-  if (v.kind == family_kind::stream) return {{1}, {7}, {64}, {1021}, {20011}};
-  if (v.kind == family_kind::blocked)
+  if (v.description == &stream_family) return {{1}, {7}, {64}, {1021}, {20011}};
+  if (v.description == &blocked_family)
     return {{1}, {1031}, {1, 1}, {131, 7}, {64, 4}, {1, 1, 1}, {37, 41, 3}, {64, 32, 2}};
   if (v.outline.kernel.rank == 2)
     return {{1, 1}, {2, 67}, {67, 2}, {3, 3}, {64, 48}, {131, 37}, {19, 150}, {600, 5}};
@@ -40,9 +40,9 @@ int64_t between(std::mt19937& random, int64_t least, int64_t most) {
 
 void vary_storage(problem& task, const variant& v, std::mt19937& random) {
   task.pad = random() % 2 == 0 ? 0 : between(random, 1, 17);
-  if (v.kind == family_kind::fields && random() % 3 == 0)
+  if (v.description == &fields_family && random() % 3 == 0)
     task.stored_fields = task.kernel.reads() + static_cast<int>(random() % 20);
-  if (v.kind == family_kind::blocked) {
+  if (v.description == &blocked_family) {
     task.blocks.block = random() % 2 == 0 ? 32 : between(random, 1, 200);
     task.blocks.halo = random() % 3 == 0
                            ? 0

@@ -27,7 +27,7 @@ TEST(Teams, Pointwise) {
 template <kernel K>
 void check_overlapped() {
   check<teams, K, arrays<teams, float, 3>, team_overlapped<teams::space, K, float>>(
-      family_kind::blocked);
+      &blocked_family);
 }
 
 TEST(Teams, OverlappingBlocks) {
@@ -62,8 +62,8 @@ TEST(Teams, PeriodicEdgesAndCoordinates) {
 TEST(Teams, PlainStencil) {
   using storage = aosoa<double, 2, right, teams::memory>;
   check<host_target, torus, storage,
-        stencil_mdrange<teams::space, torus, double, false, storage_class::blocks>>(
-      family_kind::any_grid, true);
+        stencil_mdrange<teams::space, torus, double, false, storage_class::blocks>>(&grid_family,
+                                                                                    true);
 }
 
 TEST(Teams, TemporalBlocking) {

@@ -7,7 +7,7 @@
 namespace rafter::testing {
 
 template <class Target, kernel K, layout Layout, class Traversal>
-void check(family_kind kind, bool output_layout = false) {
+void check(const family_description* kind, bool output_layout = false) {
   std::vector<variant> one;
   add_variant<Target, K, Layout, Traversal>(one,
                                             {"test", kind, "tuned", Layout::name, output_layout});
@@ -19,7 +19,7 @@ template <class Target, kernel K, class T>
 void check_pointwise() {
   using tuned = tuned_pointwise<Target, K, T, pointwise_storage::any>;
   using memory = typename Target::memory;
-  constexpr auto fields = family_kind::fields;
+  constexpr auto fields = &fields_family;
   for (const bool outputs : {false, true}) {
     check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
     check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields, outputs);
@@ -32,7 +32,7 @@ void check_pointwise() {
 template <class Target, kernel K, class T, class Order>
 void check_layouts() {
   const auto in = [&]<layout Layout>(std::type_identity<Layout>) {
-    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(family_kind::any_grid, true);
+    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(&grid_family, true);
   };
   constexpr int rank = K::info.rank;
   using memory = typename Target::memory;
@@ -47,10 +47,9 @@ template <class Target, kernel K, class T, class Order>
 void check_stencil() {
   using storage = field_last<T, K::info.rank, Order, typename Target::memory>;
   for (const bool outputs : {false, true}) {
-    check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil, outputs);
+    check<Target, K, storage, blocked_stencil<Target, K, storage>>(&stencil_family, outputs);
     if constexpr (suits_temporal<Target, K, storage>)
-      check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil,
-                                                                      outputs);
+      check<Target, K, storage, temporal_stencil<Target, K, storage>>(&stencil_family, outputs);
   }
 }
 

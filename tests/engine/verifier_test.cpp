@@ -120,7 +120,7 @@ std::optional<std::string> verify_spoilt(void (*spoil)(const operands&), bool la
   launches = launch;
   std::vector<variant> one;
   add_variant<host_target, product_sum, arrays<host_target, float>, spoilt>(
-      one, {"test", family_kind::stream, "plain", ""});
+      one, {"test", &stream_family, "plain", ""});
   return verify(one.front(), {100'003});
 }
 
@@ -130,7 +130,7 @@ std::optional<std::string> verify_difference() {
   std::vector<variant> one;
   add_variant<host_target, difference<Fault>, storage,
               plain_traversal<space, difference<Fault>, storage>>(
-      one, {"test", family_kind::stencil, "mdrange", ""});
+      one, {"test", &stencil_family, "mdrange", ""});
   return verify(one.front(), {37, 11});
 }
 
@@ -186,7 +186,7 @@ variant plain_loop(const K& object = {}) {
   using storage = arrays<host_target, float>;
   std::vector<variant> one;
   add_variant<host_target, K, storage, pointwise_loop<space, K, storage, indexing::linear>>(
-      one, {"test", family_kind::stream, "plain", ""}, std::make_shared<K>(object));
+      one, {"test", &stream_family, "plain", ""}, std::make_shared<K>(object));
   return one.front();
 }
 
@@ -225,7 +225,7 @@ TEST(Verifier, DataThatTurnsInfiniteOrSubnormalIsResetAndThenFails) {
 template <kernel K>
 int free_form_failures() {
   catalogue all;
-  detail::family_builder<host_target, K, float>(all, "test", family_kind::any_grid, {})
+  detail::family_builder<host_target, K, float>(all, "test", &grid_family, {})
       .add_both_impls("plain");
   int failures = 0;
   for (const auto& v : all.variants) {

@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/results/published_bandwidth.hpp"
+#include "rafter/benchmarks/results/platform_text.hpp"
 
 namespace rafter::testing {
 namespace {
@@ -206,10 +206,10 @@ TEST_F(Offers, AProfileWeighsItsKernelsByTheirTime) {
   EXPECT_THAT(out, ::testing::ContainsRegex("update +2.00 s +32.0 s"));
 }
 
-TEST(Normality, AllowsForTheCoresInUse) {
+TEST(PublishedBandwidth, AllowsForTheCoresInUse) {
   const auto text = [](const char* name, int cores, double roof) {
     platform on{.facts = {.name = name, .units = cores}, .measured = {{{"memory", "", roof}}}};
-    auto lines = normality_text(on, {});
+    auto lines = against_published(on, {});
     return joined(split(lines, "\n"), " ");
   };
   EXPECT_THAT(text("AMD EPYC 9755 128-Core Processor", 64, 245e9),

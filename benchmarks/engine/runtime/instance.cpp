@@ -227,7 +227,7 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
                 const std::shared_ptr<const void>& object) {
   variant& v = to.emplace_back();
   v.family = name.family;
-  v.kind = name.kind;
+  v.description = name.description;
   v.backend = target<Space>::name();
   v.on_host = !is_device<Space>;
   v.method = name.method;
@@ -256,7 +256,7 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.make = [=](const problem& task, const machine& device) {
     return std::make_unique<kokkos_instance<Space>>(label, how, object, task, device, nullptr);
   };
-  v.make_beside = [=](const problem& task, const machine& device, const instance& owner) {
+  v.make_sharing = [=](const problem& task, const machine& device, const instance& owner) {
     return std::make_unique<kokkos_instance<Space>>(
         label, how, object, task, device, dynamic_cast<const kokkos_instance<Space>*>(&owner));
   };

@@ -31,7 +31,7 @@ struct recipe {
 
 struct variant_name {
   std::string_view family;
-  family_kind kind;
+  const family_description* description;
   std::string_view method;
   std::string_view layout;
   bool output_layout = false;

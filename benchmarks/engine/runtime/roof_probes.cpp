@@ -100,7 +100,7 @@ std::vector<variant> variants_of() {
   std::vector<variant> all;
   (add_variant<Target, K, arrays<Target, double>,
                tuned_pointwise<Target, K, double, pointwise_storage::runs>>(
-       all, {"roof", family_kind::stream, "tuned", ""}),
+       all, {"roof", &stream_family, "tuned", ""}),
    ...);
   return all;
 }
