@@ -55,7 +55,7 @@ TEST_F(NewFamily, HasATableOfItsOwnMetricsInItsOwnWords) {
   ASSERT_EQ(call({"run", "relay", "--repetitions", "1"}), 0) << err;
   EXPECT_THAT(out, HasSubstr("relay/hop: eager"));
   EXPECT_THAT(out, ::testing::ContainsRegex("stride +data +time +Mhops/s +GB/s +spread\n"));
-  EXPECT_THAT(out, ::testing::ContainsRegex(" 4 +2.00 KiB "));
+  EXPECT_THAT(out, ::testing::ContainsRegex(" 4 +2 KiB "));
   EXPECT_THAT(out, HasSubstr("Kernels: hop (passes a message on)."));
   EXPECT_THAT(out, HasSubstr("Mhops/s is millions of hops a second."));
 }
