@@ -31,7 +31,7 @@ using own = mapped<Runs, T, Rank, Kokkos::LayoutLeft, device_target::memory>;
 
 template <kernel K, layout Layout>
 void check_tuned() {
-  check<device_target, K, Layout, tuned_traversal<device_target, K, Layout>>(family_kind::any_grid);
+  check<device_target, K, Layout, tuned_traversal<device_target, K, Layout>>(&grid_family);
 }
 
 template <class Runs, class T>

@@ -7,7 +7,7 @@
 namespace rafter::testing {
 
 template <class Target, kernel K, layout Layout, class Traversal>
-void check(family_kind kind) {
+void check(const family_description* kind) {
   std::vector<variant> one;
   add_variant<Target, K, Layout, Traversal>(one, {"test", kind, "tuned", Layout::name});
   const bool pretend = Target::teams && !is_device<typename Target::space>;
@@ -18,7 +18,7 @@ template <class Target, kernel K, class T>
 void check_pointwise() {
   using tuned = tuned_pointwise<Target, K, T, pointwise_storage::any>;
   using memory = typename Target::memory;
-  constexpr auto fields = family_kind::fields;
+  constexpr auto fields = &fields_family;
   check<Target, K, field_last<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields);
   check<Target, K, field_first<T, 4, Kokkos::LayoutLeft, memory>, tuned>(fields);
   check<Target, K, field_inner<T, 4, Kokkos::LayoutRight, memory>, tuned>(fields);
@@ -29,7 +29,7 @@ void check_pointwise() {
 template <class Target, kernel K, class T, class Order>
 void check_layouts() {
   const auto in = [&]<layout Layout>(std::type_identity<Layout>) {
-    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(family_kind::any_grid);
+    check<Target, K, Layout, tuned_traversal<Target, K, Layout>>(&grid_family);
   };
   constexpr int rank = K::info.rank;
   using memory = typename Target::memory;
@@ -43,9 +43,9 @@ void check_layouts() {
 template <class Target, kernel K, class T, class Order>
 void check_stencil() {
   using storage = field_last<T, K::info.rank, Order, typename Target::memory>;
-  check<Target, K, storage, blocked_stencil<Target, K, storage>>(family_kind::stencil);
+  check<Target, K, storage, blocked_stencil<Target, K, storage>>(&stencil_family);
   if constexpr (suits_temporal<Target, K, storage>)
-    check<Target, K, storage, temporal_stencil<Target, K, storage>>(family_kind::stencil);
+    check<Target, K, storage, temporal_stencil<Target, K, storage>>(&stencil_family);
 }
 
 }  // namespace rafter::testing
