@@ -7,8 +7,10 @@
 
 int main(int argc, char** argv) {
   int starts = 0;
-  if (std::getenv("RAFTER_FAKE") != nullptr)
+  if (std::getenv("RAFTER_FAKE") != nullptr) {
+    const rafter::testing::fake_metrics rows;
     return rafter::main(argc, argv, rafter::testing::fake_catalogue(starts));
+  }
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

@@ -2,5 +2,5 @@ rafter_plain_folder(PUBLIC rafter::regress rafter::report rafter::results PRIVAT
 if(RAFTER_KERNELS)
   target_link_libraries(rafter_cli PUBLIC rafter::tune rafter::cluster)
 endif()
-rafter_only_with_kernels(google_benchmark_flags.cpp kernel_commands.cpp list.cpp machine.cpp measuring.cpp model.cpp
+rafter_only_with_kernels(kernel_commands.cpp list.cpp machine.cpp measuring.cpp model.cpp
   network.cpp profile.cpp run.cpp space.cpp tune.cpp worker.cpp)

@@ -1,9 +1,8 @@
-#include "rafter/benchmarks/cli/help.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "rafter/benchmarks/cli/parser.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
@@ -12,20 +11,10 @@ namespace {
 /// A term, and its meaning in a column beside it.
 std::string help_entry(const std::string& term, const std::string& meaning) {
   constexpr size_t column = 28;
-  std::string text = "  " + term;
-  size_t width = text.size();
-  bool first = true;
-  for (const auto& word : split(meaning, " ")) {
-    if (first ? width >= column : width + 1 + word.size() > page_width) {
-      text += '\n';
-      width = 0;
-    }
-    const size_t gap = width < column ? column - width : 1;
-    text += std::string(gap, ' ') + word;
-    width += gap + word.size();
-    first = false;
-  }
-  return text + '\n';
+  const auto start = "  " + term;
+  if (start.size() >= column)
+    return start + '\n' + wrapped(std::string(column, ' ') + meaning, column);
+  return wrapped(fmt::format("{:<{}}{}", start, column, meaning), column);
 }
 
 std::string help_flag_entry() { return help_entry("-h, --help", "Print this help"); }

@@ -1,7 +1,6 @@
 #include <memory>
 
 #include "rafter/benchmarks/cli/measuring.hpp"
-#include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
 #include "rafter/benchmarks/predict/machines_view.hpp"
@@ -36,17 +35,15 @@ int show(const invocation& call, machine_settings& settings) {
 
 command machine_command() {
   const auto settings = std::make_shared<machine_settings>();
-  command c{"machine",
-            "Show this machine's topology, and measure its bandwidths and flop rates",
-            "  rafter machine\n  rafter machine --threads 1 --format json\n"
-            "  rafter machine --list --machine h100",
-            {},
-            [settings](const invocation& call) { return show(call, *settings); }};
-  c.options.push_back(
-      {"--backend", "LIST", "Back ends to measure (default: all)",
-       [settings](const std::string& names) { settings->axes["backend"] = names; }});
-  c.options.push_back({"--list", "", "Show the catalogue of known machines instead",
-                       [settings](const std::string&) { settings->list = true; }});
+  command c{
+      "machine",
+      "Show this machine's topology, and measure its bandwidths and flop rates",
+      "  rafter machine\n  rafter machine --threads 1 --format json\n"
+      "  rafter machine --list --machine h100",
+      {{"--backend", "LIST", "Back ends to measure (default: all)",
+        stored_in(settings->axes["backend"])},
+       {"--list", "", "Show the catalogue of known machines instead", sets_true(settings->list)}},
+      [settings](const invocation& call) { return show(call, *settings); }};
   add_format_option(c, settings->format);
   add_threads_option(c, settings->measuring.start);
   add_machine_options(c, settings->measuring);

@@ -20,14 +20,10 @@ int complain(std::ostream& err, const std::string& message, exit_status status) 
   return status;
 }
 
-std::vector<command> all_commands() {
-  auto all = kernel_commands();
-  all.insert(all.end(), {compare_command(), gate_command(), bisect_command(), report_command()});
-  return all;
-}
-
 int dispatch(const invocation& call) {
-  const auto commands = all_commands();
+  auto commands = kernel_commands();
+  commands.insert(commands.end(),
+                  {compare_command(), gate_command(), bisect_command(), report_command()});
   const command* chosen = nullptr;
   call.world.together([&] { chosen = parse(commands, call.words, call); });
   const int status = chosen != nullptr ? chosen->run(call) : fine;

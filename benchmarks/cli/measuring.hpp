@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/support/chart.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 
 namespace rafter {
@@ -12,6 +13,12 @@ run_result measure_with_progress(const invocation& call, const std::vector<bench
 /// Checked, on rank 0. The other ranks get none.
 std::vector<output_file> output_files(const invocation& call,
                                       const std::vector<std::string>& names);
+
+option out_option(std::vector<std::string>& names);
+bool is_csv(const output_file& file);
+/// It refuses a name that is of no picture.
+option plot_option(const std::string& help, std::vector<std::string>& names);
+void save_figure(const output_file& file, const chart& figure);
 
 /// The exit status that a result calls for. Names the cause on stderr.
 int conclude(const invocation& call, const run_result& result);

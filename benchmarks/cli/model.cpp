@@ -2,25 +2,22 @@
 #include <memory>
 #include <optional>
 
-#include "rafter/benchmarks/cli/options.hpp"
+#include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/cluster/network_file.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/host/startup.hpp"
 #include "rafter/benchmarks/predict/hong_kim_view.hpp"
 #include "rafter/benchmarks/predict/memory_view.hpp"
 #include "rafter/benchmarks/predict/roofline_view.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/gnuplot.hpp"
-#include "rafter/benchmarks/support/output_file.hpp"
 
 namespace rafter {
 namespace {
 
 struct model_settings {
   output_format format = output_format::table;
-  std::vector<std::pair<picture_format, output_file>> plots;
+  std::vector<std::string> plots;
   std::vector<std::string> files;
   std::vector<machine_sheet> machines;
   memory_roofline memory;
@@ -33,10 +30,10 @@ struct model_settings {
 /// The numbers come first, as they need no gnuplot.
 int present(const invocation& call, const model_settings& settings, const output& numbers,
             const std::function<chart()>& figure) {
+  const auto plots = output_files(call, settings.plots);
   print(call, numbers, settings.format);
   call.out.flush();
-  const original_cpus unbound;
-  for (const auto& [format, file] : settings.plots) file.write(draw(figure(), format));
+  for (const auto& file : plots) save_figure(file, figure());
   return fine;
 }
 
@@ -107,7 +104,6 @@ std::vector<command> model_commands() {
     return [settings, job](const invocation& call) { return job(call, *settings); };
   };
   auto& s = *settings;
-  const auto take_file = [&s](const std::string& name) { s.files.push_back(name); };
   const auto take_machines = [&s](const std::string& list) {
     for (const auto& name : split(list, ",")) s.machines.push_back(read_machine(name));
   };
@@ -117,7 +113,7 @@ std::vector<command> model_commands() {
        "  rafter model roofline results.json --plot roofline.svg\n"
        "  rafter model roofline --machine a100-80gb,mi300x,grace --plot machines.pdf",
        {{"results", "[RESULT...]", "Result files written by 'rafter run' or 'rafter profile'",
-         take_file},
+         appended_to(s.files)},
         {"--machine", "LIST", "Names from 'rafter machine --list', or JSON files", take_machines}},
        with(roofline)},
       {"model memory",
@@ -153,16 +149,13 @@ std::vector<command> model_commands() {
        "    \"compute_instructions\": 27, \"coalesced_accesses\": 4, \"uncoalesced_accesses\": 2,\n"
        "    \"transactions_per_uncoalesced\": 8, \"bytes_per_warp\": 128, \"barriers\": 0}}",
        {{"file", "FILE", "A JSON file that describes the kernel and, without --machine, the GPU",
-         take_file},
+         appended_to(s.files)},
         {"--machine", "NAME", "A GPU from 'rafter machine --list', or a JSON file", take_machines},
         {"--classic", "", "Use the model as published in 2009, without rafter's corrections",
-         [&s](const std::string&) { s.classic = true; }}},
+         sets_true(s.classic)}},
        with(hong_kim_model)}};
   for (auto& c : all) {
-    c.options.push_back(
-        {"--plot", "FILE", "Save a figure, as .svg, .pdf or .png", [&s](const std::string& name) {
-           s.plots.emplace_back(format_of_picture(name), output_file(name));
-         }});
+    c.options.push_back(plot_option("Save a figure", s.plots));
     add_format_option(c, s.format);
   }
   all.insert(all.begin(),

@@ -8,12 +8,9 @@
 
 #include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/cli/progress.hpp"
-#include "rafter/benchmarks/cluster/network_view.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
-#include "rafter/benchmarks/measure/lockstep.hpp"
+#include "rafter/benchmarks/ranks/synchronised.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/output_file.hpp"
-#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
@@ -59,8 +56,9 @@ int run_network(const invocation& call, network_settings& settings) {
   settings.measuring.backends = {call.kernels.backends.front()};
   const auto result = measure_sizes(call, settings);
   const auto numbers = network_output(result);
-  for (size_t i = 0; i < files.size() && !result.rows.empty(); ++i)
-    files[i].write(lower_case(settings.files[i]).ends_with(".csv") ? numbers.csv : numbers.json);
+  for (const auto& file : files) {
+    if (!result.rows.empty()) file.write(is_csv(file) ? numbers.csv : numbers.json);
+  }
   print(call, numbers, settings.format);
   return result.partial ? killed_by_signal + interruption() : fine;
 }
@@ -81,12 +79,9 @@ command network_command() {
             "  rafter model memory --from network.json --plot memory.svg",
             {{"--size", "LIST", "Message sizes, or a range (default: six from 1KiB to 32MiB)",
               take_sizes},
-             {"--pairings", "N", "Number of ways to split the nodes in half (default: 5)",
-              [s](const std::string& text) {
-                s->pairings = static_cast<int>(parse_integer(text, "--pairings", 1, 1000));
-              }},
-             {"--out", "FILE", "Also save the results: as JSON, or as CSV if FILE ends in .csv",
-              [s](const std::string& name) { s->files.push_back(name); }}},
+             integer_option("--pairings", "Number of ways to split the nodes in half (default: 5)",
+                            s->pairings, 1, 1000),
+             out_option(s->files)},
             [s](const invocation& call) { return run_network(call, *s); }};
   add_threads_option(c, s->measuring.start);
   add_format_option(c, s->format);

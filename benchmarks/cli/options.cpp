@@ -11,8 +11,6 @@
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/support/spelling.hpp"
-#include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 
@@ -52,23 +50,21 @@ void add_selection_options(command& to, selection& chosen) {
   to.options.push_back(
       {"selection", "[BENCHMARK...]",
        "Each as FAMILY or FAMILY/KERNEL, from 'rafter list' (default: a short suite)",
-       [&chosen](const std::string& word) { chosen.words.push_back(word); }});
+       appended_to(chosen.words)});
   to.options.push_back({"--filter", "REGEX", "Keep the cases whose names match",
                         [&chosen](const std::string& regex) {
                           chosen.filter += (chosen.filter.empty() ? "" : "|") + regex;
                         }});
-  to.options.push_back(
-      {"--set", "NAME=LIST", "Set a tuning parameter, such as block_y=8,16",
-       [&chosen](const std::string& setting) { chosen.settings.push_back(setting); }, own});
+  to.options.push_back({"--set", "NAME=LIST", "Set a tuning parameter, such as block_y=8,16",
+                        appended_to(chosen.settings), own});
   to.options.push_back(
       {"--suite", "NAME", "procurement, which a vendor runs for a buyer, or default",
        [&chosen](const std::string& name) {
          chosen.procurement = one_of(name, "--suite", {"default", "procurement"}) == 1;
        },
        own});
-  to.options.push_back(
-      {"--patterns", "FILE", "Spatter's JSON, with the patterns for sparse",
-       [&chosen](const std::string& name) { chosen.pattern_files.push_back(name); }, own});
+  to.options.push_back({"--patterns", "FILE", "Spatter's JSON, with the patterns for sparse",
+                        appended_to(chosen.pattern_files), own});
   for (const auto& definition : axis_definitions()) {
     if (definition.help.empty()) continue;
     const auto take = [&chosen, &definition](const std::string& values) {
@@ -84,11 +80,8 @@ void add_selection_options(command& to, selection& chosen) {
 }
 
 void add_threads_option(command& to, start_options& start) {
-  to.options.push_back({"--threads", "N", "Number of CPU threads (default: one per core)",
-                        [&start](const std::string& text) {
-                          start.threads =
-                              static_cast<int>(parse_integer(text, "--threads", 1, max_threads));
-                        }});
+  to.options.push_back(integer_option("--threads", "Number of CPU threads (default: one per core)",
+                                      start.threads, 1, max_threads));
 }
 
 void settle_threads(const invocation& call, selection& chosen, start_options& start) {
@@ -115,7 +108,7 @@ void add_machine_options(command& to, measure_settings& options) {
        [&peak](const std::string& text) { peak = parse_bandwidth(text, "--peak"); }});
   to.options.push_back({"--machine", "NAME",
                         "A machine's datasheet: a name from 'rafter machine --list', or JSON",
-                        [&options](const std::string& name) { options.machine = name; }});
+                        stored_in(options.machine)});
 }
 
 std::function<void(const std::string&)> warning_printer(const invocation& call) {

@@ -5,6 +5,7 @@
 #include "rafter/benchmarks/measure/measure.hpp"
 #include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 // Options that several commands share. Each keeps a reference to what it fills in.
 namespace rafter {
@@ -24,6 +25,25 @@ void print(const invocation& call, const output& answer, output_format format);
 /// Throws input_error if one of `others`, which `mode` would ignore, was given.
 void refuse_with(const std::string& mode, const invocation& call,
                  const std::vector<std::string>& others);
+
+// What an option may do with its value.
+template <class Text>
+auto stored_in(Text& to) {
+  return [&to](const std::string& text) { to = text; };
+}
+inline auto appended_to(std::vector<std::string>& to) {
+  return [&to](const std::string& text) { to.push_back(text); };
+}
+inline auto sets_true(bool& flag) {
+  return [&flag](const std::string& /*nothing*/) { flag = true; };
+}
+
+template <class Integer>
+option integer_option(const char* name, const char* help, Integer& to, int64_t least,
+                      int64_t most) {
+  return {name, "N", help,
+          [=, &to](const std::string& text) { to = parse_integer(text, name, least, most); }};
+}
 
 void add_format_option(command& to, output_format& format);
 void add_selection_options(command& to, selection& chosen);

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "rafter/benchmarks/cli/help.hpp"
 #include "rafter/benchmarks/host/build.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"

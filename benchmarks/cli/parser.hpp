@@ -9,4 +9,9 @@ namespace rafter {
 const command* parse(const std::vector<command>& commands, std::vector<std::string> words,
                      const invocation& call);
 
+// The text of --help.
+std::string program_help(const std::string& program, const std::vector<command>& all);
+std::string command_help(const std::string& program, const command& c,
+                         const std::vector<command>& all, const catalogue& kernels);
+
 }  // namespace rafter

@@ -10,9 +10,7 @@
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/profile/profile_result.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
-#include "rafter/benchmarks/profile/project_commit.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {
@@ -54,10 +52,8 @@ int profile_program(const invocation& call, profile_settings& settings) {
     throw input_error(call.kokkos_flags[0] + " belongs after --, among the program's arguments");
   refuse_to_replace(settings.files, command);
   refuse_to_replace(settings.plots, command);
-  std::vector<std::pair<picture_format, output_file>> plots;
-  plots.reserve(settings.plots.size());
-  for (const auto& name : settings.plots) plots.emplace_back(format_of_picture(name), name);
-  const std::vector<output_file> files(settings.files.begin(), settings.files.end());
+  const auto plots = output_files(call, settings.plots);
+  const auto files = output_files(call, settings.files);
 
   catch_interrupts();
   const auto run = [&] {
@@ -86,12 +82,9 @@ int profile_program(const invocation& call, profile_settings& settings) {
   const output answer{profile_text(result), to_json(result),
                       profile_records({{printable(command[0]), &result}}).csv()};
   print(call, answer, settings.format);
-  for (const auto& file : files)
-    file.write(lower_case(file.name()).ends_with(".csv") ? answer.csv : answer.json);
+  for (const auto& file : files) file.write(is_csv(file) ? answer.csv : answer.json);
   call.out.flush();
-  const original_cpus unbound;
-  for (const auto& [format, file] : plots)
-    file.write(draw(profile_chart({{command[0], &result}}, {}), format));
+  for (const auto& file : plots) save_figure(file, profile_chart({{command[0], &result}}, {}));
   if (!run.failure.empty()) call.err << "rafter: " << program << run.failure << '\n';
   return interruption() != 0 ? killed_by_signal + interruption() : status;
 }
@@ -107,15 +100,13 @@ command profile_command() {
       "  rafter profile --out cpu.json --machine h100 -- mpirun -n 4 ./solver input.ini\n"
       "  rafter profile --bytes-from cpu.json -- ./solver_cuda input.ini",
       {{"program", "-- PROGRAM [ARGS...]", "A Kokkos program, or a launcher that starts one",
-        [s](const std::string& word) { s->command.push_back(word); }},
-       {"--out", "FILE", "Also save the profile: as JSON, or as CSV if FILE ends in .csv",
-        [s](const std::string& name) { s->files.push_back(name); }},
-       {"--plot", "FILE", "Draw the kernels on the roofline, as .svg, .png or .pdf",
-        [s](const std::string& name) { s->plots.push_back(name); }},
+        appended_to(s->command)},
+       out_option(s->files),
+       plot_option("Draw the kernels on the roofline", s->plots),
        {"--record-args", "", "Keep the program's arguments in the profile; they may hold secrets",
-        [s](const std::string&) { s->record_args = true; }},
+        sets_true(s->record_args)},
        {"--all-bytes", "", "Sample every kernel's bytes, even if that adds over 10% to the run",
-        [s](const std::string&) { s->all_bytes = true; }},
+        sets_true(s->all_bytes)},
        {"--bytes-from", "FILE", "Take bytes and flops from a CPU profile of the same problem",
         [s](const std::string& name) {
           if (!s->additions.bytes_from.emplace(read_result(name)).profile)

@@ -1,25 +1,38 @@
-#include "rafter/benchmarks/cli/run.hpp"
-
 #include <algorithm>
 #include <memory>
 
 #include "rafter/benchmarks/cli/measuring.hpp"
-#include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/core/curves.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/measure/lockstep.hpp"
+#include "rafter/benchmarks/measure/google_benchmark.hpp"
 #include "rafter/benchmarks/predict/predict.hpp"
+#include "rafter/benchmarks/ranks/synchronised.hpp"
 #include "rafter/benchmarks/results/run_csv.hpp"
 #include "rafter/benchmarks/results/run_text.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/gnuplot.hpp"
-#include "rafter/benchmarks/support/output_file.hpp"
-#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
+
+using run_renderer = std::string (*)(const run_result&);
+
+struct run_settings {
+  selection chosen;
+  measure_settings measuring;
+  bool predict = false;
+  output_format format = output_format::table;
+  std::vector<std::string> files;
+  std::vector<std::string> plots;
+
+  // What only Google Benchmark's flags set.
+  bool list = false;
+  run_renderer printer = nullptr;
+  std::string library_file;
+  run_renderer library_writer = nullptr;
+  std::map<std::string, std::string> context;
+};
 
 constexpr run_renderer run_json = to_json;
 
@@ -64,18 +77,14 @@ void require_figures(const std::vector<benchmark_case>& cases,
     throw input_error(
         "there is one --plot for a list of --threads, and one for latency/chase over several "
         "sizes");
-  for (const auto& name : plots) format_of_picture(name);
 }
 
 int run(const invocation& call, run_settings& settings) {
-  std::vector<run_renderer> writers;
-  writers.reserve(settings.files.size() + 1);
-  for (const auto& name : settings.files)
-    writers.push_back(lower_case(name).ends_with(".csv") ? run_csv : run_json);
-  if (!settings.library_file.empty()) {
-    settings.files.push_back(settings.library_file);
-    writers.push_back(settings.library_writer != nullptr ? settings.library_writer : run_json);
-  }
+  if (settings.library_writer != nullptr && settings.library_file.empty())
+    throw input_error(
+        "--benchmark_out_format needs --benchmark_out=FILE; for the terminal, use "
+        "--benchmark_format");
+  if (!settings.library_file.empty()) settings.files.push_back(settings.library_file);
   const auto files = output_files(call, settings.files);
   const auto plots = output_files(call, settings.plots);
   // Each rank selects for its own share of the cores.
@@ -107,12 +116,13 @@ int run(const invocation& call, run_settings& settings) {
 
   // The files come first, as a pipe may block. If one fails, the figures still print.
   std::exception_ptr failure;
-  for (size_t i = 0; i < files.size(); ++i) {
+  for (const auto& file : files) {
+    auto writer = is_csv(file) ? run_csv : run_json;
+    if (file.name() == settings.library_file)
+      writer = settings.library_writer != nullptr ? settings.library_writer : run_json;
     try {
       // A run that finished nothing does not replace earlier results.
-      if (!result.cases.empty() || !files[i].exists()) {
-        files[i].write(writers[i](result));
-      }
+      if (!result.cases.empty() || !file.exists()) file.write(writer(result));
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
@@ -126,7 +136,7 @@ int run(const invocation& call, run_settings& settings) {
   const auto charts = plots.empty() ? std::vector<chart>() : charts_of(result);
   for (size_t i = 0; i < plots.size(); ++i) {
     if (i < charts.size()) {
-      plots[i].write(draw(charts[i], format_of_picture(plots[i].name())));
+      save_figure(plots[i], charts[i]);
     } else {
       warning_printer(call)("there is no curve to draw in '" + plots[i].name() + "'");
     }
@@ -134,10 +144,83 @@ int run(const invocation& call, run_settings& settings) {
   return conclude(call, result);
 }
 
+run_renderer library_format(const std::string& text, const std::string& flag) {
+  const size_t format = one_of(text, flag, {"console", "json", "csv"});
+  if (format == 1) return to_json;
+  if (format == 2) return [](const run_result& all) { return google_benchmark_report(all, true); };
+  return [](const run_result& all) { return google_benchmark_report(all, false); };
+}
+
+void add_context(const std::string& pairs, std::map<std::string, std::string>& context) {
+  // A second key of one name would make the file unreadable.
+  const auto own = lower_case(to_json({.build = {.project_commit = ""},
+                                       .platforms = {{.facts = {.caches = {{}}}}},
+                                       .predicted = true}));
+  for (const auto& pair : split(pairs, ",")) {
+    const size_t equals = pair.find('=');
+    const auto key = pair.substr(0, equals);
+    if (equals == std::string::npos || key.empty())
+      throw input_error("--benchmark_context takes KEY=VALUE pairs separated by commas, not '" +
+                        pair + "'");
+    if (own.find("\n  \"" + lower_case(key) + "\":") != std::string::npos)
+      throw input_error("--benchmark_context cannot set '" + key +
+                        "', which rafter records itself");
+    context[key] = pair.substr(equals + 1);
+  }
+}
+
+/// The flags that its compare.py and CI services pass to a benchmark program.
+void add_google_benchmark_flags(command& to, run_settings& s) {
+  auto& sampling = s.measuring.sampling;
+  const std::vector<option> flags{
+      {"--benchmark_filter", "REGEX",
+       "Run the cases that match; with a leading -, those that do not",
+       [&s](const std::string& regex) {
+         if (regex.starts_with('-')) {
+           s.chosen.excluded = regex.substr(1);
+         } else if (regex != "all") {
+           s.chosen.filter += (s.chosen.filter.empty() || regex.empty() ? "" : "|") + regex;
+         }
+       }},
+      {"--benchmark_list_tests", "BOOL", "Only print the names of the cases",
+       [&s](const std::string& text) {
+         s.list =
+             one_of(text, "--benchmark_list_tests", {"false", "true", "no", "yes", "0", "1"}) % 2 ==
+             1;
+       }},
+      integer_option("--benchmark_repetitions", "The same as --repetitions", sampling.repetitions,
+                     1, 10'000),
+      {"--benchmark_min_time", "TIME",
+       "Minimum length of a sample, such as 0.1s, or 20x for 20 launches",
+       [&sampling](const std::string& text) {
+         if (text.ends_with('x')) {
+           sampling.launches =
+               parse_integer(text.substr(0, text.size() - 1), "--benchmark_min_time", 1, GiB);
+         } else if (to_number(text.substr(0, text.find('s'))) == 0) {
+           sampling.launches = 1;
+         } else {
+           sampling.batch_seconds = parse_seconds(text, "--benchmark_min_time");
+         }
+       }},
+      {"--benchmark_format", "FORMAT", "console, json or csv, as that library prints them",
+       [&s](const std::string& text) { s.printer = library_format(text, "--benchmark_format"); }},
+      {"--benchmark_out", "FILE", "Also save the results, in --benchmark_out_format",
+       stored_in(s.library_file)},
+      {"--benchmark_out_format", "FORMAT", "json (the default), console or csv",
+       [&s](const std::string& text) {
+         s.library_writer = library_format(text, "--benchmark_out_format");
+       }},
+      {"--benchmark_context", "PAIRS", "KEY=VALUE,... to add to the JSON's context",
+       [&s](const std::string& pairs) { add_context(pairs, s.context); }}};
+  for (const auto& flag : flags)
+    to.options.emplace_back(flag).group =
+        "Google Benchmark's flags, which also work without the word 'run'";
+}
+
 }  // namespace
 
 command run_command() {
-  const auto settings = std::make_shared<run_settings>();
+  const auto s = std::make_shared<run_settings>();
   command c{"run",
             "Verify and time the benchmarks, and say which variant is fastest",
             "  rafter run\n"
@@ -149,30 +232,21 @@ command run_command() {
             "  rafter run --suite procurement --out results.json\n"
             "  rafter run fields/add3 --predict --machine a100-80gb\n"
             "Flags that begin with --kokkos- go to Kokkos.",
-            {},
-            [settings](const invocation& call) { return run(call, *settings); }};
-  add_selection_options(c, settings->chosen);
-  add_format_option(c, settings->format);
-  c.options.push_back({"--out", "FILE",
-                       "Also save the results: as JSON, or as CSV if FILE ends in .csv",
-                       [settings](const std::string& name) { settings->files.push_back(name); }});
-  c.options.push_back({"--plot", "FILE",
-                       "Draw scaling or the latency over sizes, as .svg, .pdf or .png",
-                       [settings](const std::string& name) { settings->plots.push_back(name); }});
-  c.options.push_back({"--repetitions", "N", "Number of timed samples of each case (default: 9)",
-                       [settings](const std::string& text) {
-                         settings->measuring.sampling.repetitions =
-                             static_cast<int>(parse_integer(text, "--repetitions", 1, 10'000));
-                       }});
-  c.options.push_back({"--tuned", "FILE", "Use the parameters that 'rafter tune' saved in FILE",
-                       [settings](const std::string& name) {
-                         settings->measuring.tuned =
-                             read_tuning(settings->measuring.tuned_from = name);
-                       }});
-  add_machine_options(c, settings->measuring);
-  c.options.push_back({"--predict", "", "Predict the times on --machine, without running anything",
-                       [settings](const std::string&) { settings->predict = true; }});
-  add_google_benchmark_flags(c, *settings);
+            {out_option(s->files),
+             plot_option("Draw scaling or the latency over sizes", s->plots),
+             integer_option("--repetitions", "Number of timed samples of each case (default: 9)",
+                            s->measuring.sampling.repetitions, 1, 10'000),
+             {"--tuned", "FILE", "Use the parameters that 'rafter tune' saved in FILE",
+              [s](const std::string& name) {
+                s->measuring.tuned = read_tuning(s->measuring.tuned_from = name);
+              }},
+             {"--predict", "", "Predict the times on --machine, without running anything",
+              sets_true(s->predict)}},
+            [s](const invocation& call) { return run(call, *s); }};
+  add_selection_options(c, s->chosen);
+  add_format_option(c, s->format);
+  add_machine_options(c, s->measuring);
+  add_google_benchmark_flags(c, *s);
   return c;
 }
 

@@ -26,16 +26,13 @@ bool is_named(const space_definition& space, const std::string& name) {
   const auto in_word = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
   };
-  return !name.empty() &&
-         std::any_of(
-             space.conditions.begin(), space.conditions.end(), [&](const std::string& text) {
-               for (size_t at = text.find(name); at != std::string::npos;
-                    at = text.find(name, at + 1)) {
-                 if ((at == 0 || !in_word(text[at - 1])) && !in_word(text[at + name.size()]))
-                   return true;
-               }
-               return false;
-             });
+  for (const std::string& text : space.conditions) {
+    for (size_t at = text.find(name); !name.empty() && at != text.npos;
+         at = text.find(name, at + 1)) {
+      if ((at == 0 || !in_word(text[at - 1])) && !in_word(text[at + name.size()])) return true;
+    }
+  }
+  return false;
 }
 
 void take_limits(const invocation& call, space_definition& space, const machine_sheet& sheet) {
@@ -43,9 +40,8 @@ void take_limits(const invocation& call, space_definition& space, const machine_
   for (const std::string name :
        {"max_threads", "max_threads_per_block", "max_threads_per_sm", "max_blocks_per_sm",
         "registers_per_sm", "max_shared_memory", "max_shared_memory_per_block", "warp_size"}) {
-    const auto is_parameter = [&](const space_parameter& p) { return p.name == name; };
     if (!is_named(space, name) ||
-        std::any_of(space.parameters.begin(), space.parameters.end(), is_parameter))
+        std::ranges::count(space.parameters, name, &space_parameter::name) > 0)
       continue;
     space.limits[name] = {
         static_cast<int64_t>(sheet.need(name == "max_threads" ? "max_threads_per_block" : name))};
@@ -109,13 +105,12 @@ command space_command() {
       "  rafter space hotspot --machine a100-80gb\n"
       "  rafter space gemm.json --set KWG=16,32 --list > configurations.csv",
       {{"space", "SPACE", "A Kernel Tuner T1 file, or dedispersion, hotspot or microhh",
-        [s](const std::string& name) { s->names.push_back(name); }},
+        appended_to(s->names)},
        {"--set", "NAME=VALUE", "Change a limit, or a parameter's values",
-        [s](const std::string& text) { s->assignments.push_back(text); }},
+        appended_to(s->assignments)},
        {"--machine", "NAME", "Use the limits of a GPU from 'rafter machine --list', or a JSON file",
         [s](const std::string& name) { s->sheet = read_machine(name); }},
-       {"--list", "", "Print every valid configuration, as CSV",
-        [s](const std::string&) { s->list = true; }}},
+       {"--list", "", "Print every valid configuration, as CSV", sets_true(s->list)}},
       [s](const invocation& call) { return solve(call, *s); }};
   add_format_option(c, s->format);
   return c;

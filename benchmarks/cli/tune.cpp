@@ -34,7 +34,7 @@ void save_searches(const output_file& file, const std::vector<tuned_case>& searc
   file.update([&] {
     auto all = saved_searches(file.name());
     for (const auto& c : searched) merge_search(all, c);
-    return to_t4(all);
+    return to_t4(std::move(all));
   });
 }
 
@@ -80,10 +80,9 @@ int tune_selection(const invocation& call, tune_settings& settings) {
   print(call, tuning_output(searched), settings.format);
   if (interruption() != 0) return killed_by_signal + interruption();
   const auto wrong = [](const tuned_case& c) {
-    return std::any_of(c.trials.begin(), c.trials.end(),
-                       [](const trial& t) { return !t.error.empty(); });
+    return std::ranges::any_of(c.trials, [](const trial& t) { return !t.error.empty(); });
   };
-  return std::any_of(searched.begin(), searched.end(), wrong) ? finding : fine;
+  return std::ranges::any_of(searched, wrong) ? finding : fine;
 }
 
 }  // namespace
@@ -96,7 +95,7 @@ command tune_command() {
       "  rafter tune stencil/star7 --budget 30s --out tuned.json\n"
       "  rafter run stencil/star7 --tuned tuned.json",
       {{"--out", "FILE", "Save the results here, in Kernel Tuner's T4 format, or resume from them",
-        [s](const std::string& name) { s->file = name; }, "Options", true},
+        stored_in(s->file), "Options", true},
        {"--budget", "TIME", "Time limit for all cases together (default: 30s)",
         [s](const std::string& text) {
           s->search.budget_seconds = parse_seconds(text, "--budget");
@@ -106,10 +105,8 @@ command tune_command() {
           s->search.kind = static_cast<strategy_kind>(
               one_of(text, "--strategy", {"exhaustive", "random", "learn"}));
         }},
-       {"--seed", "N", "Random seed for the order of the trials (default: 1)",
-        [s](const std::string& text) {
-          s->search.seed = parse_integer(text, "--seed", 0, INT64_MAX);
-        }},
+       integer_option("--seed", "Random seed for the order of the trials (default: 1)",
+                      s->search.seed, 0, INT64_MAX),
        {"--space", "FILE", "Narrow the search with a file in Kernel Tuner's T1 format",
         [s](const std::string& name) { s->search.narrower = read_space(name); }}},
       [s](const invocation& call) { return tune_selection(call, *s); }};

@@ -18,8 +18,7 @@ command worker_command() {
                 if (version != worker_protocol)
                   throw input_error("this rafter is too old for protocol " + version);
               }},
-             {"--patterns", "FILE", "Spatter's JSON",
-              [patterns](const std::string& name) { patterns->push_back(name); }}},
+             {"--patterns", "FILE", "Spatter's JSON", appended_to(*patterns)}},
             [start, patterns](const invocation& call) {
               start->kokkos_flags = call.kokkos_flags;
               start->warn = warning_printer(call);

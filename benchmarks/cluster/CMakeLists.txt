@@ -1,1 +1,1 @@
-rafter_plain_folder(PUBLIC rafter::measure PRIVATE rafter::results)
+rafter_plain_folder(PUBLIC rafter::ranks PRIVATE rafter::results)

@@ -7,8 +7,8 @@
 #include <random>
 
 #include "rafter/benchmarks/host/system.hpp"
-#include "rafter/benchmarks/measure/sampling.hpp"
 #include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/stopwatch.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
 
@@ -84,9 +84,7 @@ network_row measure_network(const ranks& world, int64_t message_bytes, int pairi
   world.together([&] {
     const int64_t bytes =
         message_bytes * std::clamp<int64_t>(bytes_in_flight / message_bytes, 1, 64);
-    const auto neighbours =
-        std::count(world.nodes().begin(), world.nodes().end(), world.nodes()[world.rank()]);
-    if (bytes * neighbours > read_limits().memory_bytes.value_or(INT64_MAX) / 10 * 9)
+    if (bytes * world.on_this_node() > read_limits().memory_bytes.value_or(INT64_MAX) / 10 * 9)
       throw input_error(
           fmt::format("messages of {} do not fit in memory", format_size(message_bytes)));
     buffer.resize(bytes);

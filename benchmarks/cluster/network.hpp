@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "rafter/benchmarks/cluster/network_file.hpp"

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "rafter/benchmarks/support/output.hpp"
 #include "rafter/model/integers.hpp"
 #include "rafter/model/memory_roofline.hpp"
 
@@ -26,7 +27,8 @@ struct network_result {
   int64_t local_units = 0;  ///< The threads or multiprocessors that `local_roof` was measured on.
 };
 
-std::string to_json(const network_result& result);
+std::string to_json(network_result result);
+output network_output(const network_result& result);
 /// Throws input_error.
 network_result read_network(const std::string& path);
 

@@ -26,6 +26,12 @@ struct flop_probe {
   double flops;  ///< In one call.
 };
 
+/// A running total, such as of joules, that is read before and after each timed batch.
+struct meter {
+  std::string metric;  ///< Its row says whether the increase is given per call or per second.
+  std::function<double()> read;
+};
+
 /// A device, as the harness sees it.
 class backend {
  public:
@@ -46,6 +52,7 @@ class backend {
   /// The access patterns of which the fastest is the bandwidth roof.
   virtual std::vector<variant> bandwidth_probes() const = 0;
   virtual flop_probe compute_probe(int element_bytes) const = 0;
+  virtual std::vector<meter> meters() const { return {}; }
 };
 
 /// What Kokkos's OpenMP back end holds.

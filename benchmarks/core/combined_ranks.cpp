@@ -26,8 +26,7 @@ platform combine_ranks(std::vector<platform> each) {
     all.measured.f32_flops_per_second += p.measured.f32_flops_per_second;
     all.measured.f64_flops_per_second += p.measured.f64_flops_per_second;
     for (const auto& label : p.labels) {
-      if (std::find(all.labels.begin(), all.labels.end(), label) == all.labels.end())
-        all.labels.push_back(label);
+      if (std::ranges::count(all.labels, label) == 0) all.labels.push_back(label);
     }
   }
   if (each.size() > 1) all.ranks = std::move(each);
@@ -35,22 +34,21 @@ platform combine_ranks(std::vector<platform> each) {
 }
 
 std::vector<double> rank_rates(const case_result& c) {
-  if (!c.has("useful_bytes")) return {};
+  if (!c.has(metric::useful_bytes)) return {};
   std::vector<double> rates(c.repetitions.front().rank_seconds.size());
   for (size_t r = 0; r < rates.size(); ++r) {
     std::vector<double> seconds;
     seconds.reserve(c.repetitions.size());
     for (const auto& sample : c.repetitions) seconds.push_back(sample.rank_seconds[r]);
-    rates[r] = c.repetitions.front().values.at("useful_bytes") / static_cast<double>(rates.size()) /
-               median(seconds);
+    rates[r] = c.repetitions.front().values.at(metric::useful_bytes) /
+               static_cast<double>(rates.size()) / median(seconds);
   }
   return rates;
 }
 
 std::vector<size_t> slow_ranks(const case_result& c) {
-  std::vector<size_t> times_slow(c.repetitions.empty() ? 0
-                                                       : c.repetitions.front().rank_seconds.size());
-  if (times_slow.empty()) return {};
+  if (c.repetitions.empty() || c.repetitions.front().rank_seconds.empty()) return {};
+  std::vector<size_t> times_slow(c.repetitions.front().rank_seconds.size());
   for (const auto& sample : c.repetitions) {
     // Of two, the faster is the middle one.
     auto sorted = sample.rank_seconds;

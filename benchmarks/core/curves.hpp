@@ -15,6 +15,15 @@ struct curve {
   case_group cases;  ///< In rising order.
 };
 
+/// Those that `belong`, grouped by all but `axes` and ordered by `place`, if there are `least`.
+std::vector<curve> curves_along(case_group cases, const std::vector<std::string>& axes,
+                                const std::function<bool(const case_result&)>& belongs,
+                                const std::function<double(const case_result&)>& place,
+                                size_t least);
+/// Draws the first few, and returns the lowest and the highest corner of their points.
+std::pair<xy, xy> add_curves(chart& to, const std::vector<curve>& curves,
+                             const std::function<xy(const case_result&)>& point);
+
 /// Bandwidth over two or more counts of threads.
 std::vector<curve> scaling_curves(const case_group& cases);
 int64_t threads_of(const case_result& c);

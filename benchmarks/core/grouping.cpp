@@ -48,8 +48,7 @@ axis_split split_axes(const case_group& cases) {
   std::vector<std::string> names{"kernel"};
   for (const auto* c : cases) {
     for (const auto& a : c->axes) {
-      if (a.name != "backend" && std::find(names.begin(), names.end(), a.name) == names.end())
-        names.push_back(a.name);
+      if (a.name != "backend" && std::ranges::count(names, a.name) == 0) names.push_back(a.name);
     }
   }
   axis_split split;
@@ -57,8 +56,7 @@ axis_split split_axes(const case_group& cases) {
     const auto differs = [&](const case_result* c) {
       return value_on(*c, name) != value_on(*cases.front(), name);
     };
-    (std::any_of(cases.begin(), cases.end(), differs) ? split.varying : split.constant)
-        .push_back(name);
+    (std::ranges::any_of(cases, differs) ? split.varying : split.constant).push_back(name);
   }
   return split;
 }

@@ -3,11 +3,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "rafter/benchmarks/core/axes.hpp"
 #include "rafter/benchmarks/core/build_info.hpp"
+#include "rafter/benchmarks/core/metrics.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"
 
@@ -23,8 +23,6 @@ struct platform {
   std::vector<std::string> labels;  ///< Reasons to doubt all its figures.
   std::vector<platform> ranks;      ///< Under a launcher, those that this is the sum of.
 };
-
-using counters = std::map<std::string, double, std::less<>>;
 
 struct repetition {
   double seconds = 0;  ///< Of one call.
@@ -69,14 +67,14 @@ struct case_result {
 
   std::string axis_text(std::string_view axis_name) const { return text_on(axes, axis_name); }
   bool has_site() const;
-  /// Whether it has this counter, which a failed case never does.
-  bool has(std::string_view counter) const;
+  /// Whether it has this metric, which a failed case never does.
+  bool has(std::string_view name_of_metric) const;
   std::vector<double> times() const;
   /// In its fastest sample, which is what STREAM and Spatter report.
-  double best_rate(const std::string& counter) const;
+  double best_rate(const std::string& rate) const;
   /// The relative standard error of the median time, beside another case of its problem.
   double time_error() const;
-  /// The median time, with rates that agree with it and the median of every other counter.
+  /// The median time, and the metrics as their table aggregates them.
   repetition median() const;
   /// Likewise for the mean.
   repetition mean() const;

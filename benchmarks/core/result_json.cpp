@@ -1,65 +1,22 @@
 #include "rafter/benchmarks/core/result_json.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/core/curves.hpp"
 #include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/core/ranking.hpp"
-#include "rafter/benchmarks/support/json.hpp"
+#include "rafter/benchmarks/core/result_members.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {
 
-void write_roofs(json_writer& json, const roofs& measured) {
-  json.key("bandwidth").array(measured.bandwidth, [&](const bandwidth_roof& roof) {
-    json.object([&] {
-      json.member("level", roof.level);
-      json.member("probe", roof.probe);
-      json.member("bytes_per_second", roof.bytes_per_second);
-    });
-  });
-  json.key("flops_per_second").object([&] {
-    json.member("f32", measured.f32_flops_per_second);
-    json.member("f64", measured.f64_flops_per_second);
-  });
-}
-
-void write_platform(json_writer& json, const platform& p, size_t rank) {
-  const machine& m = p.facts;
-  json.member("backend", p.backend);
-  json.member("rank", rank);
-  json.member("host", p.host);
-  json.member("device", m.name);
-  json.member("gpu", m.gpu);
-  json.member("sockets", m.sockets);
-  json.member("threads", m.gpu ? m.units * m.unit_threads : m.units);
-  if (m.gpu) json.member("multiprocessors", m.units);
-  if (!m.core_kinds.empty()) json.member("core_kinds", m.core_kinds);
-  json.member("binding", p.binding);
-  json.member("memory_bytes", m.memory_bytes);
-  json.member("line_bytes", m.line_bytes);
-  json.key("caches").array(m.caches, [&](const cache_level& cache) {
-    json.object([&] {
-      json.member("level", cache.level);
-      json.member("bytes", cache.bytes);
-      json.member("count", cache.count);
-    });
-  });
-  json.key("roofs").object([&] { write_roofs(json, p.measured); });
-  if (m.peak_bytes_per_second) json.member("peak_bytes_per_second", *m.peak_bytes_per_second);
-  json.member("labels", p.labels);
-}
-
-void write_context(json_writer& json, const run_result& run) {
-  json.member("date", run.date);
-  json.member("host_name", run.platforms.front().host);
-  json.member("executable", run.executable);
-  json.member("num_cpus", run.platforms.front().facts.units);
+void write_context(json_writer& json, run_result run) {
+  context_members(json_members(json), run);
   const machine& first = run.platforms.front().facts;
+  json.member("host_name", run.platforms.front().host);
+  json.member("num_cpus", first.units);
   json.key("caches").array(first.caches, [&](const cache_level& cache) {
     const int count = std::max(1, cache.count);
     json.object([&] {
@@ -71,48 +28,18 @@ void write_context(json_writer& json, const run_result& run) {
   });
   json.member("library_build_type", run.build.debug ? "debug" : "release");
   json.member("rafter_format", "1");
-  json.member("rafter_version", run.build.version);
-  json.member("commit", run.build.project_commit.value_or(run.build.commit));
-  if (run.build.project_commit) json.member("rafter_commit", run.build.commit);
-  json.member("compiler", run.build.compiler);
-  json.member("flags", run.build.flags);
-  json.member("versions", run.build.libraries);
-  json.member("partial", run.partial);
   for (const auto& [key, value] : run.context) json.member(key, value);
-  if (run.predicted) json.member("predicted", true);
-  if (const auto& suite = run.suite) {
-    json.key("rafter_suite").object([&] {
-      json.member("name", suite->name);
-      json.member("size_rule_kept", suite->size_rule_kept);
-      json.member("skipped", suite->skipped);
-    });
-  }
-  if (const auto& profile = run.profile) {
-    json.key("profile").object([&] {
-      json.member("command", profile->command);
-      if (!profile->failure.empty()) json.member("failure", profile->failure);
-      json.member("seconds", profile->seconds);
-      json.member("outside_seconds", profile->outside_seconds);
-      json.member("added_seconds", profile->added_seconds);
-      if (!profile->machine.empty()) json.member("machine", profile->machine);
-      if (!profile->missing.empty()) json.member("missing", profile->missing);
-      json.key("regions").array(profile->regions, [&](const region_total& region) {
-        json.object([&] {
-          json.member("name", region.name);
-          json.member("calls", region.calls);
-          json.member("seconds", region.seconds);
-          json.member("kernel_seconds", region.kernel_seconds);
-        });
+  json_members(json).if_set("rafter_suite", run.suite, suite_members);
+  json_members(json).if_set("profile", run.profile, profile_members);
+  json.key("platforms").array(run.platforms, [&](const platform& all) {
+    int rank = 0;
+    auto each = all.ranks.empty() ? std::vector{all} : all.ranks;
+    for (auto& p : each) {
+      json.object([&] {
+        json.member("rank", rank++);
+        platform_members(json_members(json), p);
       });
-    });
-  }
-  std::vector<std::pair<const platform*, size_t>> entries;
-  for (const auto& p : run.platforms) {
-    for (size_t r = 0; r < std::max<size_t>(1, p.ranks.size()); ++r)
-      entries.emplace_back(p.ranks.empty() ? &p : &p.ranks[r], r);
-  }
-  json.key("platforms").array(entries, [&](const auto& entry) {
-    json.object([&] { write_platform(json, *entry.first, entry.second); });
+    }
   });
 }
 
@@ -141,131 +68,78 @@ void write_scaling(json_writer& json, const curve& c) {
   });
 }
 
-class row_writer {
- public:
-  row_writer(json_writer& json, const run_result& run, const case_result& result)
-      : json_(json), run_(run), case_(result), slow_(slow_ranks(result)) {}
-
-  void write() {
-    if (case_.error) {
-      json_.object([&] {
-        identify("", 0);
-        json_.member("error_occurred", true);
-        json_.member("error_message", *case_.error);
-        // Google Benchmark's readers expect a time in every row.
-        figures({}, 0);
-      });
-      return;
-    }
-    for (size_t i = 0; i < case_.repetitions.size(); ++i) {
-      json_.object([&] {
-        identify("", i);
-        figures(case_.repetitions[i], case_.batch);
-      });
-    }
-    if (case_.repetitions.size() < 2) return;
-    aggregate("mean", case_.mean());
-    aggregate("median", case_.median());
-    aggregate("stddev", case_.standard_deviation());
+void write_case(json_writer& json, const run_result& run, case_result& c) {
+  const platform& on = run.platforms[c.platform];
+  if (c.axis_text("threads").empty()) json.member("threads", 1);
+  json.member("platform", c.platform * std::max<size_t>(1, on.ranks.size()));
+  json.member("backend", on.backend);
+  case_members(json_members(json), c, run.profile.has_value());
+  for (const auto& a : c.axes) {
+    const bool elsewhere = a.name == "shape" || a.name == "backend" || c.tuning.contains(a.name);
+    if (!elsewhere) json.member(a.name, a.value);
   }
+  json.member("shape_given", !c.axis_text("shape").empty());
+  if (c.has(metric::prediction_error))
+    json.member("prediction_error_basis", prediction_error_basis(on.facts.gpu));
+  if (!c.labels.empty()) json.member("label", joined(c.labels, " "));
+  if (c.error) {
+    json.member("error_occurred", true);
+    json.member("error_message", *c.error);
+  }
+}
 
- private:
-  void aggregate(const std::string& name, const repetition& summary) {
-    json_.object([&] {
-      identify(name, 0);
-      figures(summary, std::ssize(case_.repetitions));
-      if (name == "median" && case_.has("bytes_per_second"))
-        json_.member("best_bytes_per_second", case_.best_rate("bytes_per_second"));
-      if (const auto rates = rank_rates(case_); name == "median" && !rates.empty())
-        json_.member("rank_bytes_per_second", rates);
+void write_figures(json_writer& json, const repetition& r) {
+  // The waiting thread's own CPU time means nothing for a kernel, so both are wall time.
+  json.member("real_time", r.seconds * 1e9);
+  json.member("cpu_time", r.seconds * 1e9);
+  json.member("time_unit", "ns");
+  for (const auto& [name, value] : r.values) {
+    metric_named(name).unit == "count" ? json.member(name, static_cast<int64_t>(value))
+                                       : json.member(name, value);
+  }
+  if (!r.rank_seconds.empty())
+    json.key("rank_times").array(r.rank_seconds, [&](double time) { json.value(time * 1e9); });
+}
+
+void write_rows(json_writer& json, const run_result& run, size_t place) {
+  case_result c = run.cases[place];
+  const auto slow = slow_ranks(c);
+  int index = 0;
+  const auto row = [&](const repetition& r, const std::string& aggregate) {
+    json.object([&] {
+      const bool single = aggregate.empty();
+      json.member("name", single ? c.name : c.name + "_" + aggregate);
+      json.member("family_index", place);
+      json.member("per_family_instance_index", 0);
+      json.member("run_type", run.predicted ? "prediction" : single ? "iteration" : "aggregate");
+      json.member("repetitions", c.repetitions.size());
+      if (single) {
+        json.member("repetition_index", index++);
+      } else {
+        json.member("aggregate_name", aggregate);
+        json.member("aggregate_unit", "time");
+      }
+      if (const size_t ranks = run.platforms.front().ranks.size(); ranks > 0) {
+        json.member("ranks", ranks);
+        json.member("slow_ranks", slow);
+      }
+      write_case(json, run, c);
+      json.member("iterations", c.error ? 0 : single ? c.batch : std::ssize(c.repetitions));
+      write_figures(json, r);
+      if (aggregate != "median" || !c.has(metric::bytes_per_second)) return;
+      json.member("best_bytes_per_second", c.best_rate(metric::bytes_per_second));
+      if (const auto rates = rank_rates(c); !rates.empty())
+        json.member("rank_bytes_per_second", rates);
     });
-  }
-
-  void identify(const std::string& aggregate_name, size_t index) {
-    const bool single = aggregate_name.empty();
-    json_.member("name", single ? case_.name : case_.name + "_" + aggregate_name);
-    json_.member("family_index", &case_ - run_.cases.data());
-    json_.member("per_family_instance_index", 0);
-    json_.member("run_name", case_.name);
-    json_.member("run_type", run_.predicted ? "prediction" : single ? "iteration" : "aggregate");
-    json_.member("repetitions", case_.repetitions.size());
-    if (single) {
-      json_.member("repetition_index", index);
-    } else {
-      json_.member("aggregate_name", aggregate_name);
-      json_.member("aggregate_unit", "time");
-    }
-    if (case_.axis_text("threads").empty()) json_.member("threads", 1);
-    const size_t ranks = run_.platforms.front().ranks.size();
-    json_.member("platform", case_.platform * std::max<size_t>(1, ranks));
-    if (ranks > 0) {
-      json_.member("ranks", ranks);
-      json_.member("slow_ranks", slow_);
-    }
-    json_.member("backend", run_.platforms[case_.platform].backend);
-    json_.member("family", case_.family);
-    json_.member("kernel", case_.kernel);
-    for (const auto& a : case_.axes) {
-      const bool elsewhere =
-          a.name == "shape" || a.name == "backend" || case_.tuning.contains(a.name);
-      if (!elsewhere) json_.member(a.name, a.value);
-    }
-    json_.member("shape", case_.shape);
-    json_.member("shape_given", !case_.axis_text("shape").empty());
-    json_.member("storage", case_.storage);
-    json_.member("steps", case_.steps);
-    json_.member("footprint_bytes", case_.footprint_bytes);
-    json_.member("tuning", case_.tuning);
-    if (!case_.tuned_from.empty()) json_.member("tuned_from", case_.tuned_from);
-    if (case_.group_drift > 0) json_.member("group_drift", case_.group_drift);
-    if (case_.has("prediction_error"))
-      json_.member("prediction_error_basis",
-                   prediction_error_basis(run_.platforms[case_.platform].facts.gpu));
-    if (!case_.views.empty()) {
-      json_.key("views").array(case_.views, [&](const view_traffic& view) {
-        json_.object([&] {
-          json_.member("label", view.label);
-          json_.member("read_bytes", view.read_bytes);
-          json_.member("written_bytes", view.written_bytes);
-          if (!view.pattern.empty()) json_.member("pattern", view.pattern);
-          if (view.stride_bytes > 0) json_.member("stride_bytes", view.stride_bytes);
-        });
-      });
-    }
-    if (!case_.bound.empty()) json_.member("bound", case_.bound);
-    if (run_.profile) {
-      json_.key("findings").array(case_.findings, [&](const kernel_finding& finding) {
-        json_.object([&] {
-          json_.member("kind", finding.kind);
-          json_.member("view", finding.view);
-          json_.member("text", finding.text);
-        });
-      });
-    }
-    if (!case_.labels.empty())
-      json_.member("label", fmt::format("{}", fmt::join(case_.labels, " ")));
-  }
-
-  void figures(const repetition& r, int64_t iterations) {
-    json_.member("iterations", iterations);
-    // The waiting thread's own CPU time means nothing for a kernel, so both are wall time.
-    json_.member("real_time", r.seconds * 1e9);
-    json_.member("cpu_time", r.seconds * 1e9);
-    json_.member("time_unit", "ns");
-    for (const auto& [name, value] : r.values) {
-      name == "calls" ? json_.member(name, static_cast<int64_t>(value)) : json_.member(name, value);
-    }
-    if (!r.rank_seconds.empty())
-      json_.key("rank_times").array(r.rank_seconds, [&](double seconds) {
-        json_.value(seconds * 1e9);
-      });
-  }
-
-  json_writer& json_;
-  const run_result& run_;
-  const case_result& case_;
-  std::vector<size_t> slow_;
-};
+  };
+  // Google Benchmark's readers expect a time in every row.
+  if (c.error) return row({}, "");
+  for (const auto& r : c.repetitions) row(r, "");
+  if (c.repetitions.size() < 2) return;
+  row(c.mean(), "mean");
+  row(c.median(), "median");
+  row(c.standard_deviation(), "stddev");
+}
 
 }  // namespace
 
@@ -274,8 +148,9 @@ std::string to_json(const run_result& run) {
   json.object([&] {
     json.key("context").object([&] { write_context(json, run); });
     // Other readers of Google Benchmark's files would take a predicted row for a measured one.
-    json.key(run.predicted ? "predictions" : "benchmarks")
-        .array(run.cases, [&](const case_result& c) { row_writer(json, run, c).write(); });
+    json.key(run.predicted ? "predictions" : "benchmarks").array(run.cases, [&](const auto& c) {
+      write_rows(json, run, &c - run.cases.data());
+    });
     json.key("summary").array(run.profile ? std::vector<ranking>() : rank_variants(run),
                               [&](const ranking& r) { write_ranking(json, run, r); });
     if (const auto curves = scaling_curves(cases_of(run)); !curves.empty())

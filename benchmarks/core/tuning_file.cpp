@@ -1,60 +1,53 @@
 #include "rafter/benchmarks/core/tuning_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
-#include <tuple>
 
-#include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/support/json.hpp"
+#include "rafter/benchmarks/core/json_members.hpp"
+#include "rafter/benchmarks/support/output.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
 
-void write_search(json_writer& json, const tuned_case& c) {
-  json.member("case", c.name);
-  json.member("backend", c.backend);
-  json.member("device", c.device);
-  json.member("units", c.units);
-  json.member("shape", c.shape);
-  json.member("default", c.defaults);
-  json.member("candidates", c.candidates);
-  json.member("space", c.space);
-  if (!c.winner) return;
-  json.member("winner", c.winner->configuration);
-  json.member("gain", c.winner->gain.centre);
-  json.member("low", c.winner->gain.low);
-  json.member("high", c.winner->gain.high);
+void search_members(json_members json, tuned_case& c) {
+  json.required("case", c.name);
+  json.required("backend", c.backend);
+  json.required("device", c.device);
+  json.required("units", c.units);
+  json.required("shape", c.shape, {1});
+  json.required("default", c.defaults);
+  json.required("candidates", c.candidates);
+  json.optional("space", c.space);
+  if (!json.holds("winner", c.winner.has_value())) return;
+  auto& [configuration, gain] = c.winner ? *c.winner : c.winner.emplace();
+  json.required("winner", configuration);
+  json.required("gain", gain.centre, {-INFINITY, INFINITY});
+  json.required("low", gain.low, {-INFINITY, INFINITY});
+  json.required("high", gain.high, {-INFINITY, INFINITY});
 }
 
-void write_trial(json_writer& json, const trial& t) {
+void trial_members(json_members json, trial& t) {
+  json.required("configuration", t.configuration);
+  json.optional("verified", t.verified);
+  json.if_set("error", t.error);
+}
+
+void write_trial(json_writer& json, trial t) {
   std::vector<double> milliseconds;
   milliseconds.reserve(t.seconds.size());
   for (const double seconds : t.seconds) milliseconds.push_back(seconds * 1e3);
-  std::vector<std::tuple<const char*, double, const char*>> measurements{
-      {"relative_time", t.relative, ""}};
-  if (!milliseconds.empty())
-    measurements.insert(measurements.begin(), {"time", median(milliseconds), "ms"});
+  records measurements{{"name", "value", "unit"}};
+  if (!milliseconds.empty()) measurements.rows.push_back({"time", median(milliseconds), "ms"});
+  measurements.rows.push_back({"relative_time", t.relative, ""});
 
-  json.member("configuration", t.configuration);
+  trial_members(json_members(json), t);
   json.key("times").object([&] { json.member("runtimes", milliseconds); });
   json.member("invalidity", t.error.empty() ? "correct" : "correctness");
   json.member("correctness", t.error.empty() ? 1 : 0);
-  json.member("verified", t.verified);
-  if (!t.error.empty()) json.member("error", t.error);
-  json.key("measurements").array(measurements, [&](const auto& m) {
-    json.object([&] {
-      json.member("name", std::get<0>(m));
-      json.member("value", std::get<1>(m));
-      json.member("unit", std::get<2>(m));
-    });
-  });
+  measurements.write(json.key("measurements"));
   json.member("objectives", std::vector{"time"});
-}
-
-tuning_values parse_configuration(const json_node& json) {
-  tuning_values values;
-  for (const auto& [name, value] : json.members()) values[std::string(name)] = value.integer(0);
-  return values;
 }
 
 }  // namespace
@@ -76,7 +69,7 @@ void merge_search(std::vector<tuned_case>& saved, tuned_case search) {
   *old = std::move(search);
 }
 
-std::string to_t4(const std::vector<tuned_case>& cases) {
+std::string to_t4(std::vector<tuned_case> cases) {
   std::vector<std::pair<size_t, const trial*>> trials;
   for (size_t i = 0; i < cases.size(); ++i) {
     for (const auto& t : cases[i].trials) trials.emplace_back(i, &t);
@@ -87,9 +80,7 @@ std::string to_t4(const std::vector<tuned_case>& cases) {
     json.key("metadata").object([&] {
       json.member("rafter_format", "1");
       json.member("timeunit", "milliseconds");
-      json.key("searches").array(cases, [&](const tuned_case& c) {
-        json.object([&] { write_search(json, c); });
-      });
+      json_members(json).required("searches", cases, search_members);
     });
     json.key("results").array(trials, [&](const auto& entry) {
       json.object([&] {
@@ -110,26 +101,10 @@ std::vector<tuned_case> read_tuning(const std::string& path) {
   if (metadata->text_at("rafter_format") != "1") json.fail("needs a newer version of rafter");
 
   std::vector<tuned_case> cases;
-  for (const auto& s : metadata->at("searches").items()) {
-    auto& c = cases.emplace_back(tuned_case{s.at("case").text(),
-                                            s.at("backend").text(),
-                                            s.at("device").text(),
-                                            s.at("units").integer(),
-                                            {},
-                                            parse_configuration(s.at("default")),
-                                            s.at("candidates").integer(0),
-                                            s.text_at("space")});
-    c.shape = parse_extents(s.at("shape"));
-    if (const auto winner = s.find("winner"))
-      c.winner = {parse_configuration(*winner),
-                  {s.at("gain").number(), s.at("low").number(), s.at("high").number()}};
-  }
+  json_members(*metadata).required("searches", cases, search_members);
   for (const auto& r : json.at("results").items()) {
-    trial t{parse_configuration(r.at("configuration")),
-            {},
-            1,
-            r.flag_at("verified"),
-            r.text_at("error")};
+    trial t;
+    trial_members(json_members(r), t);
     for (const auto& time : r.at("times").at("runtimes").items())
       t.seconds.push_back(time.number(1e-12, 1e12) / 1e3);
     for (const auto& m : r.at("measurements").items()) {

@@ -49,7 +49,7 @@ struct tuned_case {
 void merge_search(std::vector<tuned_case>& saved, tuned_case search);
 
 /// Kernel Tuner's T4 results, with the winners in its metadata.
-std::string to_t4(const std::vector<tuned_case>& cases);
+std::string to_t4(std::vector<tuned_case> cases);
 /// Throws input_error for a file that `rafter tune` did not write.
 std::vector<tuned_case> read_tuning(const std::string& path);
 

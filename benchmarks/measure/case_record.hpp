@@ -2,7 +2,6 @@
 
 #include "rafter/benchmarks/core/benchmark_case.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
-#include "rafter/benchmarks/measure/repetitions.hpp"
 #include "rafter/model/work.hpp"
 
 // What measuring and predicting record alike.
@@ -14,7 +13,13 @@ run_result begin_run(const catalogue& from);
 /// All but its figures and labels.
 case_result describe_case(const benchmark_case& c, const problem& task, const machine& m);
 
-/// A call's time with the counters that follow from it, beside a bandwidth of `roof`.
+struct sample {
+  double seconds = 0;
+  counters values;
+  counters amounts;  ///< What one call does. Each becomes a rate under the same name.
+};
+
+/// A call's time with the metrics that follow from it, beside a bandwidth of `roof`.
 sample with_counters(double seconds, double roof, const problem& task, const work& w,
                      const platform& on);
 

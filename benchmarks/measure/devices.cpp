@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rafter/benchmarks/measure/lockstep.hpp"
+#include "rafter/benchmarks/ranks/synchronised.hpp"
 
 namespace rafter {
 
@@ -20,14 +20,12 @@ devices::devices(const catalogue& from, const start_options& options,
     if (threads.unbound) p.labels.emplace_back("unbound_threads");
     if (threads.oversubscribed) p.labels.emplace_back("oversubscribed");
     if (from.build.debug) p.labels.emplace_back("debug_build");
-    backends[i] = in_lockstep(world, std::move(backends[i]), p);
+    backends[i] = synchronise(world, std::move(backends[i]), p);
   }
 }
 
 size_t devices::index_of(const std::string& backend_name) const {
-  return std::find_if(platforms.begin(), platforms.end(),
-                      [&](const auto& p) { return p.backend == backend_name; }) -
-         platforms.begin();
+  return std::ranges::find(platforms, backend_name, &platform::backend) - platforms.begin();
 }
 
 }  // namespace rafter

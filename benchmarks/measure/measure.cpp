@@ -5,16 +5,13 @@
 
 #include <algorithm>
 
-#include "rafter/benchmarks/measure/bench.hpp"
-#include "rafter/benchmarks/measure/case_record.hpp"
-#include "rafter/benchmarks/measure/lockstep.hpp"
-#include "rafter/benchmarks/measure/roofs.hpp"
-#include "rafter/benchmarks/select/plan.hpp"
-
-#include "rafter/benchmarks/support/error.hpp"
-
 #include "rafter/benchmarks/host/interrupt.hpp"
-#include "rafter/benchmarks/support/units.hpp"
+#include "rafter/benchmarks/measure/case_record.hpp"
+#include "rafter/benchmarks/measure/devices.hpp"
+#include "rafter/benchmarks/measure/rounds.hpp"
+#include "rafter/benchmarks/ranks/synchronised.hpp"
+#include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/benchmarks/support/error.hpp"
 #include "rafter/model/tuning.hpp"
 
 namespace rafter {
@@ -24,7 +21,7 @@ void apply_peak(const measure_options& options, std::vector<platform>& platforms
   if (options.peak_bytes_per_second) {
     platforms.front().facts.peak_bytes_per_second = options.peak_bytes_per_second;
   } else if (const auto& sheet = options.sheet) {
-    const auto same_kind = std::find_if(platforms.begin(), platforms.end(), [&](const platform& p) {
+    const auto same_kind = std::ranges::find_if(platforms, [&](const platform& p) {
       return p.facts.gpu ? !sheet->find("cores") : !sheet->gpu();
     });
     if (same_kind == platforms.end()) {
@@ -75,8 +72,7 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
       auto& task = tasks.emplace_back(plan(c, all.backends[p]->facts(), at_site));
       winners.push_back(options.retune && options.retune(c, run.platforms[p], task));
     }
-    if (!options.tuned_from.empty() &&
-        std::count(winners.begin(), winners.end(), false) == std::ssize(winners))
+    if (!options.tuned_from.empty() && std::ranges::count(winners, true) == 0)
       throw input_error("'" + options.tuned_from +
                         "' has no tuned parameters for any selected case on this back end");
     apply_peak(options, run.platforms);
@@ -87,36 +83,39 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
     platform& on = run.platforms[p];
     options.progress(run.cases.size(), "measuring the roofs of " + on.facts.name);
     const backend& device = *all.backends[p];
-    roof_meter meter(device, default_footprint(device.facts(), by_rules),
-                     [&] { return interrupted(world); });
+    roof_sampler roofs(device, default_footprint(device.facts(), by_rules),
+                       [&] { return interrupted(world); });
     if (interrupted(world)) break;
     platform this_rank = on;
-    this_rank.measured = meter.figures();
+    this_rank.measured = roofs.figures();
     on = gather_platform(world, this_rank);
     std::vector<planned_case> own;
     for (size_t i = 0; i < cases.size(); ++i) {
       if (cases[i].source->backend == on.backend) own.push_back({&cases[i], tasks[i], i});
     }
-    bench here(world, device, on, meter, options.sampling);
-    std::map<size_t, case_result> results;
-    for (const auto& group : group_for_turns(
-             own, static_cast<int64_t>(-world.largest(-static_cast<double>(budgets[p]))))) {
-      results.merge(here.measure(group, [&](const std::string& name) {
-        options.progress(run.cases.size() + results.size(), name);
-      }));
-    }
+    // All ranks do the same work, so each is held against an equal share of the peak.
+    platform share = this_rank;
+    share.facts.peak_bytes_per_second = on.facts.peak_bytes_per_second;
+    if (auto& peak = share.facts.peak_bytes_per_second) *peak /= world.size();
+    const auto budget = static_cast<int64_t>(-world.largest(-static_cast<double>(budgets[p])));
+    auto results =
+        time_in_rounds(world, device, share, roofs, options.sampling, group_for_turns(own, budget),
+                       [&](size_t done, const std::string& next) {
+                         options.progress(run.cases.size() + done, next);
+                       });
     device.move_to({});
-    if (!interrupted(world)) meter.sample_all();
+    if (!interrupted(world)) roofs.sample_all();
     // Threads that outnumber the cores keep each other waiting.
-    const bool busy = meter.was_busy() && std::ranges::count(on.labels, "oversubscribed") == 0;
-    if (busy) this_rank.labels.emplace_back("busy");
-    this_rank.measured = meter.figures();
+    if (roofs.was_busy() && std::ranges::count(on.labels, "oversubscribed") == 0)
+      this_rank.labels.emplace_back("busy");
+    this_rank.measured = roofs.figures();
     on = gather_platform(world, this_rank);
     for (auto& [place, result] : results) {
       result.platform = p;
+      if (!result.error)
+        result.labels.insert(result.labels.end(), on.labels.begin(), on.labels.end());
       settle_efficiency(result, on.measured.flops_per_second(tasks[place].element_bytes));
       if (winners[place]) result.tuned_from = options.tuned_from;
-      if (busy && !result.error) result.labels.emplace_back("busy");
       run.cases.push_back(std::move(result));
     }
   }

@@ -23,7 +23,6 @@ struct measure_options {
   /// Applies a stored tuning to a planned case, and returns whether there was one.
   std::function<bool(const benchmark_case&, const platform&, problem&)> retune;
   std::string tuned_from;  ///< The file of those tunings.
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
   /// Told the number of finished cases, and what comes next.
   std::function<void(size_t, const std::string&)> progress = [](size_t, const std::string&) {};
 };

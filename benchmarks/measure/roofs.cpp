@@ -77,8 +77,8 @@ double roof_probe::sample() {
   return rate;
 }
 
-roof_meter::roof_meter(const backend& device, int64_t footprint,
-                       const std::function<bool()>& stopped)
+roof_sampler::roof_sampler(const backend& device, int64_t footprint,
+                           const std::function<bool()>& stopped)
     : device_(device), waited_before_(seconds_kept_waiting()), f32_(device, 4), f64_(device, 8) {
   for (const int64_t bytes : cache_footprints(device.facts())) {
     if (stopped()) return;
@@ -90,7 +90,7 @@ roof_meter::roof_meter(const backend& device, int64_t footprint,
   for (int i = 0; i < first_samples && !stopped(); ++i) sample_all();
 }
 
-void roof_meter::sample_all() {
+void roof_sampler::sample_all() {
   device_.move_to({});
   for (auto* arithmetic : {&f32_, &f64_}) {
     for (int i = 0; i < 4; ++i) arithmetic->sample();
@@ -99,11 +99,11 @@ void roof_meter::sample_all() {
   since_sample_ = {};
 }
 
-void roof_meter::refresh() {
+void roof_sampler::refresh() {
   if (device_.slowest(since_sample_.seconds()) > 1) sample_all();
 }
 
-roofs roof_meter::figures() const {
+roofs roof_sampler::figures() const {
   roofs all{{}, f32_.best(), f64_.best()};
   const auto& caches = device_.facts().caches;
   for (size_t i = 0; i < levels_.size(); ++i)
@@ -112,7 +112,7 @@ roofs roof_meter::figures() const {
   return all;
 }
 
-bool roof_meter::was_busy() const {
+bool roof_sampler::was_busy() const {
   const machine& m = device_.facts();
   // The share of the time for which the system gave our threads' cores to others.
   const double waiting =

@@ -39,11 +39,11 @@ class roof_probe {
 
 /// A device's roofs, each the best of samples that are spread over a run. Other work can only lower
 /// a sample, and does so for seconds at a time. Every rank must make the same calls.
-class roof_meter {
+class roof_sampler {
  public:
   /// Finds each level's fastest probe, and takes the first samples. Gives up once `stopped`, after
   /// which nothing else may be called. `footprint` is the bytes of main memory's probe.
-  roof_meter(const backend& device, int64_t footprint, const std::function<bool()>& stopped);
+  roof_sampler(const backend& device, int64_t footprint, const std::function<bool()>& stopped);
 
   /// Bytes a second now, at the pace of the slowest rank.
   double sample_memory() { return levels_.back().sample(); }

@@ -6,18 +6,22 @@
 
 namespace rafter {
 
-timing time_batch(const backend& device, runnable& kernel, int64_t launches) {
+timing time_batch(const backend& device, runnable& kernel, int64_t launches,
+                  const std::vector<meter>& meters) {
   kernel.prepare();
   device.fence();
   device.line_up();
+  counters metered;
+  for (const auto& m : meters) metered[m.metric] = m.read();
   const stopwatch clock;
   int64_t calls = 0;
   for (int64_t i = 0; i < launches && (i == 0 || interruption() == 0); ++i) calls += kernel.run();
   device.fence();
   const double seconds = clock.seconds() / calls;
+  for (const auto& m : meters) metered[m.metric] = (m.read() - metered[m.metric]) / calls;
   if (device.slowest(kernel.spoiled(false) ? 1 : 0) > 0)
-    return time_batch(device, kernel, launches);
-  return {device.slowest(seconds), seconds, calls};
+    return time_batch(device, kernel, launches, meters);
+  return {device.slowest(seconds), seconds, calls, metered};
 }
 
 int64_t choose_batch(const backend& device, runnable& kernel, double batch_seconds) {

@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/profile/estimate.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "rafter/benchmarks/profile/observations.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
@@ -108,14 +107,14 @@ keyed_views sum_views(const std::vector<page_sample>& samples, const std::vector
 }
 
 /// The views whose bytes tell how much of a launch a window has got through.
-struct gauges {
+struct progress_views {
   std::set<view_key> keys;
   bool by_writes = false;
 
-  explicit gauges(const std::vector<window_sample>& windows) {
+  explicit progress_views(const std::vector<window_sample>& windows) {
     for (const auto& w : windows) {
       for (const auto& use : w.of_views) {
-        if (!use.is_gauge || (by_writes && use.all_written == 0)) continue;
+        if (!use.shows_progress || (by_writes && use.all_written == 0)) continue;
         if (use.all_written > 0 && !std::exchange(by_writes, true)) keys.clear();
         keys.insert(key_of(use.name));
       }
@@ -142,21 +141,16 @@ struct gauges {
 
 /// The windows' work is to the launches' as the bytes that each got through.
 void add_work(kernel_totals& all, const keyed_views& views, std::vector<window_sample> windows,
-              const pooled_uses& uses, const gauges& gauge) {
+              const pooled_uses& uses, const progress_views& pace) {
   std::erase_if(windows, [](const auto& w) { return w.views == 0; });
   if (std::ranges::count(windows, false, &window_sample::at_start) >= 4)
     std::erase_if(windows, [](const auto& w) { return w.at_start; });
   double progress = 0;
-  for (const auto& w : windows) progress += gauge.in(w, uses);
-  if (progress == 0 || gauge.in(views) == 0) return;
-  const double scale = gauge.in(views) / progress;
+  for (const auto& w : windows) progress += pace.in(w, uses);
+  if (progress == 0 || pace.in(views) == 0) return;
+  const double scale = pace.in(views) / progress;
   all.calls_without_flops = 0;
-  for (const auto& w : windows) {
-    const auto& c = w.counts;
-    all.add({.work = {scale * c.instructions, scale * c.flops, scale * c.vector_flops,
-                      scale * c.f32_flops, scale * c.integer_divisions, scale * c.slow_flops,
-                      scale * c.calls, scale * c.gathered_bytes}});
-  }
+  for (const auto& w : windows) all.work.add(w.counts, scale);
   // Reading the clock before a launch takes a flop or two.
   if (all.work.flops < 1e-3 * all.work.instructions) all.work.flops = 0;
 }
@@ -165,11 +159,11 @@ void add_work(kernel_totals& all, const keyed_views& views, std::vector<window_s
 /// allows. Returns the bytes that those rates foretell, over those that the pages show.
 std::map<view_key, double> limit_gathers(keyed_views& views,
                                          const std::vector<window_sample>& windows,
-                                         const pooled_uses& uses, const gauges& gauge) {
+                                         const pooled_uses& uses, const progress_views& pace) {
   std::map<view_key, double> most;
-  const double whole = gauge.in(views);
+  const double whole = pace.in(views);
   for (const auto& w : windows) {
-    const double progress = gauge.in(w, uses);
+    const double progress = pace.in(w, uses);
     if (progress == 0 || whole == 0) continue;
     for (const auto& use : w.of_views) {
       double& bytes = most[key_of(use.name)];
@@ -179,7 +173,7 @@ std::map<view_key, double> limit_gathers(keyed_views& views,
   }
   for (auto& [key, view] : views) {
     const double share = most[key] = most.contains(key) ? most[key] / view.used_bytes : 1;
-    if (share > 0.8 || gauge.keys.contains(key)) continue;
+    if (share > 0.8 || pace.keys.contains(key)) continue;
     for (auto* bytes : {&view.read_bytes, &view.written_bytes, &view.used_bytes}) *bytes *= share;
     if (!view.scattered) view.passed_bytes *= share;
   }
@@ -188,10 +182,10 @@ std::map<view_key, double> limit_gathers(keyed_views& views,
 
 /// A kernel that writes scattered runs of a view references more of it than it uses. That shows if
 /// it gets through less of a view of like size, such as its list of indices, than was foretold.
-bool scatters_runs(const page_sample& sample, const gauges& gauge,
+bool scatters_runs(const page_sample& sample, const progress_views& pace,
                    const std::map<view_key, double>& foretold) {
   return std::ranges::any_of(sample.of_views, [&](const tool::view_pages& written) {
-    return gauge.keys.contains(key_of(written.name)) && written.bytes < 0.9 * written.size &&
+    return pace.keys.contains(key_of(written.name)) && written.bytes < 0.9 * written.size &&
            std::ranges::any_of(
                sample.of_views,
                [&](const tool::view_pages& list) {
@@ -239,10 +233,10 @@ kernel_totals estimate_totals(const tool::kernel_record& k, std::vector<page_sam
   drop_background(samples, uses);
   auto views =
       sum_views(samples, launches_per_sample(k.launches, samples, uses, threads, all), uses, all);
-  const gauges gauge(windows);
-  add_work(all, views, windows, uses, gauge);
-  const auto foretold = limit_gathers(views, windows, uses, gauge);
-  all.may_overstate = all.may_overstate || scatters_runs(samples.back(), gauge, foretold);
+  const progress_views pace(windows);
+  add_work(all, views, windows, uses, pace);
+  const auto foretold = limit_gathers(views, windows, uses, pace);
+  all.may_overstate = all.may_overstate || scatters_runs(samples.back(), pace, foretold);
   for (const auto& [key, view] : views) {
     (uses.empty() ? all.page_bytes : all.read_bytes) += view.read_bytes;
     all.written_bytes += view.written_bytes;

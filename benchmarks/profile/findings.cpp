@@ -1,9 +1,8 @@
-#include "rafter/benchmarks/profile/findings.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "rafter/benchmarks/profile/profile_result.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -62,14 +61,14 @@ std::optional<kernel_finding> layout_finding(const named_view& named, double cal
 /// A scalar loop that waits for memory would gain nothing from vectors.
 std::optional<kernel_finding> scalar_finding(const case_result& c, const kernel_totals& all,
                                              const std::vector<named_view>& views) {
-  const work_totals& work = all.work;
+  const tool::operation_counts& work = all.work;
   const auto is_common = [&](double count) { return count > 0.005 * work.instructions; };
   const bool is_busy = work.instructions > 0.5 * (all.read_bytes + all.written_bytes) ||
                        is_common(work.integer_divisions) || is_common(work.slow_flops);
   const auto is_contiguous = [](const auto& v) { return v.second.pattern == "contiguous"; };
   if (views.empty() || !std::ranges::all_of(views, is_contiguous) || !is_common(work.flops) ||
       c.repetitions.front().seconds < 50e-6 ||
-      counter_of(c, "roofline_efficiency").value_or(1) > 0.5)
+      metric_of(c, metric::roofline_efficiency).value_or(1) > 0.5)
     return std::nullopt;
   const std::string& view = views.front().first;
   // A list of indices, which would explain gathers, has smaller elements than the data.
@@ -102,7 +101,7 @@ std::optional<kernel_finding> scalar_finding(const case_result& c, const kernel_
 bool is_launch_bound(const case_result& c, const kernel_totals& all, int threads) {
   const double seconds = c.repetitions.front().seconds;
   if (c.batch < 100 || seconds > 50e-6) return false;
-  if (counter_of(c, "roofline_efficiency") > 0.3) return false;
+  if (metric_of(c, metric::roofline_efficiency) > 0.3) return false;
   if (all.calls_without_flops > 0) return seconds < (all.on_device ? 10e-6 : 2e-6);
   constexpr double instructions_per_second = 3e9;
   return all.work.instructions / all.calls / threads < 0.3 * seconds * instructions_per_second;

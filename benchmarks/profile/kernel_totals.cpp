@@ -12,15 +12,11 @@ void view_totals::add(const view_totals& other) {
 
 void kernel_totals::add(const kernel_totals& other) {
   using k = kernel_totals;
-  using w = work_totals;
   for (const auto sum :
        {&k::calls, &k::seconds, &k::read_bytes, &k::written_bytes, &k::page_bytes,
         &k::calls_without_bytes, &k::calls_without_flops, &k::calls_allocated_again})
     this->*sum += other.*sum;
-  for (const auto sum :
-       {&w::instructions, &w::flops, &w::vector_flops, &w::f32_flops, &w::integer_divisions,
-        &w::slow_flops, &w::function_calls, &w::gathered_bytes})
-    work.*sum += other.work.*sum;
+  work.add(other.work);
   for (const auto& [label, view] : other.views) views[label].add(view);
   for (const auto flag : {&k::varies, &k::uncertain, &k::may_overstate, &k::outside_views,
                           &k::on_device, &k::transfer})

@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include "rafter/benchmarks/profile/preload/record.hpp"
+
 namespace rafter {
 
 /// The views with one label.
@@ -18,18 +20,13 @@ struct view_totals {
   void add(const view_totals& other);
 };
 
-struct work_totals {
-  double instructions = 0, flops = 0, vector_flops = 0, f32_flops = 0;
-  double integer_divisions = 0, slow_flops = 0, function_calls = 0, gathered_bytes = 0;
-};
-
 /// All the calls of one label, on one rank or on several.
 struct kernel_totals {
   double calls = 0, seconds = 0;
   double read_bytes = 0, written_bytes = 0;
   double page_bytes = 0;  ///< In place of those, where reads cannot be told from writes.
   std::map<std::string, view_totals> views;
-  work_totals work;
+  tool::operation_counts work{};
   double calls_without_bytes = 0, calls_without_flops = 0, calls_allocated_again = 0;
   bool varies = false, uncertain = false, may_overstate = false, outside_views = false,
        on_device = false, transfer = false;

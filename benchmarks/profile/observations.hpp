@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rafter/benchmarks/profile/preload/record.hpp"
+#include "rafter/benchmarks/profile/kernel_totals.hpp"
 
 // What the tool saw of a few of one label's launches.
 namespace rafter {
@@ -36,5 +36,9 @@ using pooled_uses = std::map<view_key, pooled_use>;
 
 pooled_uses pool_windows(const std::vector<window_sample>& windows,
                          const std::vector<page_sample>& samples);
+
+/// Extends what was seen of a few of a label's launches to all of them.
+kernel_totals estimate_totals(const tool::kernel_record& k, std::vector<page_sample> samples,
+                              const std::vector<window_sample>& windows, int threads);
 
 }  // namespace rafter

@@ -14,7 +14,7 @@ namespace {
 
 /// Megabytes that a call touches, and GB/s.
 std::optional<xy> place_of(const case_result& c) {
-  const auto rate = counter_of(c, "bytes_per_second");
+  const auto rate = metric_of(c, metric::bytes_per_second);
   if (!rate || c.footprint_bytes <= 0) return std::nullopt;
   return xy{static_cast<double>(c.footprint_bytes) / 1e6, *rate / 1e9};
 }
@@ -25,8 +25,7 @@ void draw_steps(chart& c, const platform& on, const std::string& name, int colou
   double left = c.x.low;
   for (const auto& roof : on.measured.bandwidth) {
     const auto& caches = on.facts.caches;
-    const auto cache = std::find_if(caches.begin(), caches.end(),
-                                    [&](const auto& level) { return level.name() == roof.level; });
+    const auto cache = std::ranges::find(caches, roof.level, &cache_level::name);
     const double right = cache == caches.end()
                              ? c.x.high
                              : std::min(c.x.high, static_cast<double>(cache->bytes) / 1e6);
@@ -52,7 +51,7 @@ chart bandwidth_chart(const std::vector<named_profile>& profiles,
     high = {std::max(high.x, p.x * 1.5), std::max(high.y, p.y * 1.2)};
   };
   const auto is_drawn = [](const case_result& c) {
-    return place_of(c) && counter_of(c, "share") >= 0.001;
+    return place_of(c) && metric_of(c, metric::share) >= 0.001;
   };
   size_t left_out = 0;
   for (const auto& [name, run] : profiles) {
@@ -89,12 +88,11 @@ chart bandwidth_chart(const std::vector<named_profile>& profiles,
     for (const auto& kernel : profile.run->cases) {
       if (!is_drawn(kernel)) continue;
       const xy at = place_of(kernel).value_or(xy());
-      (std::count(kernel.labels.begin(), kernel.labels.end(), "may_overstate") > 0 ? overstated
-                                                                                   : sure)
+      (std::ranges::count(kernel.labels, "may_overstate") > 0 ? overstated : sure)
           .points.push_back(at);
       if (sure.points.size() + overstated.points.size() <= 10)
         c.captions.push_back({fmt::format("{} ({})", shortened(kernel.name, 30),
-                                          percent(counter_of(kernel, "share").value_or(0))),
+                                          percent(metric_of(kernel, metric::share).value_or(0))),
                               at,
                               {},
                               colour});
@@ -116,15 +114,15 @@ chart bandwidth_chart(const std::vector<named_profile>& profiles,
 /// The twelve kernels with flops that take the most time, as the roofline draws a case.
 run_result for_roofline(run_result run) {
   std::erase_if(run.cases, [](const auto& c) {
-    return counter_of(c, "flops").value_or(0) == 0 || counter_of(c, "share") < 0.005;
+    return metric_of(c, metric::flops).value_or(0) == 0 || metric_of(c, metric::share) < 0.005;
   });
   std::ranges::stable_sort(run.cases, std::greater(),
-                           [](auto& c) { return counter_of(c, "share"); });
+                           [](auto& c) { return metric_of(c, metric::share); });
   run.cases.resize(std::min<size_t>(run.cases.size(), 12));
   for (auto& c : run.cases) {
-    c.kernel =
-        fmt::format("{} ({})", shortened(c.name, 30), percent(counter_of(c, "share").value_or(0)));
-    c.axes = {{"type", counter_of(c, "f32_share") > 0.5 ? "f32" : "f64"}};
+    c.kernel = fmt::format("{} ({})", shortened(c.name, 30),
+                           percent(metric_of(c, metric::share).value_or(0)));
+    c.axes = {{"type", metric_of(c, metric::f32_share) > 0.5 ? "f32" : "f64"}};
   }
   return run;
 }

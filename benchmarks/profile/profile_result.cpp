@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "rafter/benchmarks/core/combined_ranks.hpp"
-#include "rafter/benchmarks/profile/findings.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 
@@ -33,9 +32,10 @@ platform platform_of_ranks(const platform& measured, const profiled_run& run) {
 /// Returns false if that profile has none for this label. How the loops run here may differ.
 bool borrow_counts(case_result& c, const run_result& from) {
   const auto same = std::ranges::find(from.cases, c.name, &case_result::name);
-  if (same == from.cases.end() || !same->has("useful_bytes")) return false;
-  for (const auto* name : {"read_bytes", "written_bytes", "useful_bytes", "flops", "f32_share"}) {
-    if (const auto value = counter_of(*same, name)) c.repetitions.front().values[name] = *value;
+  if (same == from.cases.end() || !same->has(metric::useful_bytes)) return false;
+  for (const auto* name : {metric::read_bytes, metric::written_bytes, metric::useful_bytes,
+                           metric::flops, metric::f32_share}) {
+    if (const auto value = metric_of(*same, name)) c.repetitions.front().values[name] = *value;
   }
   for (const auto& view : same->views)
     c.views.push_back({view.label, view.read_bytes, view.written_bytes});
@@ -61,9 +61,11 @@ case_result timed_case(const std::string& label, const profiled_run& run, double
   }
   for (auto& seconds : r.rank_seconds) seconds = std::max(1e-15, seconds / calls);
   r.seconds = slowest / calls;
-  r.values = {{"calls", calls}, {"total_seconds", slowest}, {"share", slowest / run_seconds}};
+  r.values = {{metric::calls, calls},
+              {metric::total_seconds, slowest},
+              {metric::share, slowest / run_seconds}};
   if (run.ranks.size() > 1) {
-    r.values["imbalance"] = slowest / (sum / static_cast<double>(run.ranks.size()));
+    r.values[metric::imbalance] = slowest / (sum / static_cast<double>(run.ranks.size()));
   } else {
     r.rank_seconds.clear();
   }
@@ -87,10 +89,10 @@ void add_counts(case_result& c, const kernel_totals& all) {
       per_call(all.read_bytes) + per_call(all.written_bytes) + per_call(all.page_bytes);
   if (all.calls_without_bytes > 0 || bytes == 0) return;
   auto& values = c.repetitions.front().values;
-  values["useful_bytes"] = bytes;
+  values[metric::useful_bytes] = bytes;
   if (all.page_bytes == 0) {
-    values["read_bytes"] = per_call(all.read_bytes);
-    values["written_bytes"] = per_call(all.written_bytes);
+    values[metric::read_bytes] = per_call(all.read_bytes);
+    values[metric::written_bytes] = per_call(all.written_bytes);
   }
   c.footprint_bytes = std::llround(all.views.empty() ? bytes : 0);
   for (const auto& [label, view] : all.views) {
@@ -99,10 +101,10 @@ void add_counts(case_result& c, const kernel_totals& all) {
     c.footprint_bytes +=
         std::llround(per_call(view.stride > 512 ? view.used_bytes : view.passed_bytes));
   }
-  if (all.calls_without_flops == 0) values["flops"] = per_call(all.work.flops);
-  if (counter_of(c, "flops") > 0) {
-    values["vector_share"] = all.work.vector_flops / all.work.flops;
-    values["f32_share"] = all.work.f32_flops / all.work.flops;
+  if (all.calls_without_flops == 0) values[metric::flops] = per_call(all.work.flops);
+  if (metric_of(c, metric::flops) > 0) {
+    values[metric::vector_share] = all.work.vector_flops / all.work.flops;
+    values[metric::f32_share] = all.work.f32_flops / all.work.flops;
   }
   for (const auto& [holds, label] :
        {std::pair(all.page_bytes > 0, "pages_only"),
@@ -115,23 +117,24 @@ void add_counts(case_result& c, const kernel_totals& all) {
 
 /// A call's least time by its bytes, and by its flops.
 std::pair<double, double> roofline_seconds(const case_result& c, const roofs& limits) {
-  const double flops = counter_of(c, "flops").value_or(0);
-  const double f32 = flops * counter_of(c, "f32_share").value_or(0);
+  const double flops = metric_of(c, metric::flops).value_or(0);
+  const double f32 = flops * metric_of(c, metric::f32_share).value_or(0);
   const auto seconds = [](double count, double rate) { return rate > 0 ? count / rate : 0; };
-  return {
-      seconds(counter_of(c, "useful_bytes").value_or(0), limits.bandwidth.back().bytes_per_second),
-      seconds(f32, limits.f32_flops_per_second) +
-          seconds(flops - f32, limits.f64_flops_per_second)};
+  return {seconds(metric_of(c, metric::useful_bytes).value_or(0),
+                  limits.bandwidth.back().bytes_per_second),
+          seconds(f32, limits.f32_flops_per_second) +
+              seconds(flops - f32, limits.f64_flops_per_second)};
 }
 
 void add_roof(case_result& c, const platform& on) {
   auto& [seconds, values, rank_seconds] = c.repetitions.front();
   const auto [memory, compute] = roofline_seconds(c, on.measured);
-  if (c.has("flops") && on.measured.f64_flops_per_second > 0)
+  if (c.has(metric::flops) && on.measured.f64_flops_per_second > 0)
     c.bound = compute > memory ? "compute" : "memory";
-  values["roof_bytes_per_second"] = on.measured.bandwidth.back().bytes_per_second;
-  const double efficiency = values["roofline_efficiency"] = std::max(memory, compute) / seconds;
-  values["saving_seconds"] = values.at("total_seconds") * std::max(0.0, 1 - efficiency);
+  values[metric::roof_bytes_per_second] = on.measured.bandwidth.back().bytes_per_second;
+  const double efficiency = values[metric::roofline_efficiency] =
+      std::max(memory, compute) / seconds;
+  values[metric::saving_seconds] = values.at(metric::total_seconds) * std::max(0.0, 1 - efficiency);
   if (c.footprint_bytes < 2 * on.facts.last_level_bytes() && compute <= memory) {
     c.labels.emplace_back("in_cache");
   } else if (efficiency > 1.05) {
@@ -144,13 +147,13 @@ case_result profiled_case(case_result c, const kernel_totals& all, const platfor
   if (all.transfer || !additions.bytes_from || !borrow_counts(c, *additions.bytes_from))
     add_counts(c, all);
   auto& [seconds, values, rank_seconds] = c.repetitions.front();
-  if (!c.has("useful_bytes")) return c;
-  values["bytes_per_second"] = values.at("useful_bytes") / seconds;
+  if (!c.has(metric::useful_bytes)) return c;
+  values[metric::bytes_per_second] = values.at(metric::useful_bytes) / seconds;
   if (all.transfer) return c;
   if (!on.measured.bandwidth.empty() && all.on_device == on.facts.gpu) add_roof(c, on);
   if (additions.machine) {
     const auto [memory, compute] = roofline_seconds(c, additions.machine->limits());
-    values["least_seconds"] = values.at("calls") * std::max(memory, compute);
+    values[metric::least_seconds] = values.at(metric::calls) * std::max(memory, compute);
   }
   return c;
 }
@@ -180,9 +183,8 @@ int threads_on_first_host(const profiled_run& run) {
 }
 
 bool ran_on_device(const profiled_run& run) {
-  const auto& kernels = run.ranks.front().kernels;
-  return std::any_of(kernels.begin(), kernels.end(),
-                     [](const auto& k) { return k.second.on_device; });
+  return std::ranges::any_of(run.ranks.front().kernels,
+                             [](const auto& k) { return k.second.on_device; });
 }
 
 run_result profile_result(run_result measured, const profiled_run& run, const std::string& command,
@@ -209,14 +211,11 @@ run_result profile_result(run_result measured, const profiled_run& run, const st
     c.findings = find_causes(c, all, run.ranks.front().threads);
   }
   const auto gain = [](const case_result& c) {
-    const auto& values = c.repetitions.front().values;
     // One without bytes is taken to be halfway to the roof, so that a large one is not buried.
-    const double seconds = values.at("total_seconds");
-    return std::pair(values.contains("saving_seconds") ? values.at("saving_seconds") : seconds / 2,
-                     seconds);
+    const double seconds = c.repetitions.front().values.at(metric::total_seconds);
+    return std::pair(metric_of(c, metric::saving_seconds).value_or(seconds / 2), seconds);
   };
-  std::stable_sort(measured.cases.begin(), measured.cases.end(),
-                   [&](const auto& a, const auto& b) { return gain(a) > gain(b); });
+  std::ranges::stable_sort(measured.cases, std::greater(), gain);
   facts.missing = ran_on_device(run)
                       ? "Access patterns are absent, because a GPU's instructions cannot be read."
                       : run.ranks.front().missing;

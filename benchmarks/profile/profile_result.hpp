@@ -21,4 +21,8 @@ bool ran_on_device(const profiled_run& run);
 run_result profile_result(run_result measured, const profiled_run& run, const std::string& command,
                           const profile_additions& additions);
 
+/// The causes of slowness for which there is evidence, the weightiest first. `c` has its roof.
+std::vector<kernel_finding> find_causes(const case_result& c, const kernel_totals& all,
+                                        int threads);
+
 }  // namespace rafter

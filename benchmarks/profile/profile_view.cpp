@@ -22,7 +22,7 @@ std::vector<const case_result*> kernels_shown(const run_result& run) {
                                : c.name.ends_with(" (initialization)") ? 0.01
                                : run.cases.size() > most_kernels_shown ? 0.002
                                                                        : 0;
-    if (counter_of(c, "share") >= least_share) shown.push_back(&c);
+    if (metric_of(c, metric::share) >= least_share) shown.push_back(&c);
   }
   return shown;
 }
@@ -44,9 +44,10 @@ std::string remarks_on(const case_result& c) {
 
 }  // namespace
 
-std::optional<double> counter_of(const case_result& c, std::string_view name) {
+std::optional<double> metric_of(const case_result& c, std::string_view name) {
   const auto& values = c.repetitions.front().values;
-  if (name == "intensity" && c.has("flops")) return values.at("flops") / values.at("useful_bytes");
+  if (name == "intensity" && c.has(metric::flops))
+    return values.at(metric::flops) / values.at(metric::useful_bytes);
   const auto found = values.find(name);
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }
@@ -73,19 +74,20 @@ std::string profile_summary(const run_result& run) {
 kernel_table profile_table(const run_result& run, size_t name_width) {
   struct column {
     std::string title;
-    const char* counter;
+    const char* name;
     std::string (*spell)(double);
   };
   const auto facts = run.profile.value_or(profile_facts());
   std::vector<column> columns{
-      {"calls", "calls", [](double n) { return fmt::format("{:.0f}", n); }},
-      {"time", "total_seconds", format_seconds},
-      {"share", "share", percent},
-      {"bytes", "useful_bytes", format_bytes},
-      {"GB/s", "bytes_per_second", gigabytes},
+      {"calls", metric::calls, [](double n) { return fmt::format("{:.0f}", n); }},
+      {"time", metric::total_seconds, format_seconds},
+      {"share", metric::share, percent},
+      {"bytes", metric::useful_bytes, format_bytes},
+      {"GB/s", metric::bytes_per_second, gigabytes},
       {"flop/B", "intensity", [](double ratio) { return fmt::format("{:.2f}", ratio); }},
-      {"of roof", "roofline_efficiency", percent},
-      {"to gain", "saving_seconds", [](double s) { return s > 0 ? format_seconds(s) : "0"; }}};
+      {"of roof", metric::roofline_efficiency, percent},
+      {"to gain", metric::saving_seconds,
+       [](double s) { return s > 0 ? format_seconds(s) : "0"; }}};
   kernel_table table{{"kernel"},
                      {},
                      {"bytes are those that the mean call reads and writes. to gain is the time "
@@ -93,13 +95,13 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
                       "arithmetic if a kernel is marked compute_bound."}};
   if (!run.platforms.front().ranks.empty()) {
     columns.push_back(
-        {"max/mean", "imbalance", [](double ratio) { return fmt::format("{:.2f}", ratio); }});
+        {"max/mean", metric::imbalance, [](double ratio) { return fmt::format("{:.2f}", ratio); }});
     table.notes.emplace_back(
         "Bytes are summed over the ranks, and times are the slowest rank's. max/mean is the "
         "imbalance: that time over the mean of the ranks.");
   }
   if (!facts.machine.empty()) {
-    columns.push_back({"least", "least_seconds", format_seconds});
+    columns.push_back({"least", metric::least_seconds, format_seconds});
     table.notes.push_back("least is the time of all calls at the roof of " + facts.machine + ".");
   }
   for (const auto& c : columns) table.titles.push_back(c.title);
@@ -108,8 +110,8 @@ kernel_table profile_table(const run_result& run, size_t name_width) {
   const auto shown = kernels_shown(run);
   for (const auto* c : shown) {
     std::vector cells{shortened(c->name, name_width)};
-    for (const auto& [title, counter, spell] : columns) {
-      const auto value = counter_of(*c, counter);
+    for (const auto& [title, name, spell] : columns) {
+      const auto value = metric_of(*c, name);
       cells.push_back(value ? spell(*value) : "-");
     }
     table.rows.emplace_back(cells, remarks_on(*c));
@@ -157,28 +159,20 @@ std::string profile_text(const run_result& run) {
 }
 
 records profile_records(const std::vector<named_profile>& profiles) {
-  const std::vector<std::string> figures{"total_seconds",       "share",
-                                         "read_bytes",          "written_bytes",
-                                         "bytes_per_second",    "roof_bytes_per_second",
-                                         "roofline_efficiency", "saving_seconds",
-                                         "imbalance",           "least_seconds"};
-  records all{{"profile", "name", "calls", "seconds"}, {}};
-  all.names.insert(all.names.end(), figures.begin(), figures.end());
-  all.names.insert(all.names.end(),
-                   {"label", "useful_bytes", "flops", "vector_share", "bound", "findings"});
+  auto metrics = metric_table();
+  std::erase_if(metrics, [](const auto& m) { return (m.scope & in_profiles) == 0; });
+  records all{{"profile", "name", "seconds", "label", "bound", "findings"}, {}};
+  for (const auto& m : metrics) all.names.push_back(m.name);
   for (const auto& [name, run] : profiles) {
     for (const auto& c : run->cases) {
       auto& row = all.rows.emplace_back(
-          std::vector<records::cell>{name, c.name, c.batch, c.repetitions.front().seconds});
-      const auto add = [&](const std::string& counter) {
-        row.emplace_back();
-        if (const auto value = counter_of(c, counter)) row.back() = *value;
-      };
-      std::ranges::for_each(figures, add);
-      row.emplace_back(joined(c.labels, " "));
-      for (const auto* counter : {"useful_bytes", "flops", "vector_share"}) add(counter);
-      row.emplace_back(c.bound);
-      row.emplace_back(joined(kinds_found(c), " "));
+          std::vector<records::cell>{name, c.name, c.repetitions.front().seconds,
+                                     joined(c.labels, " "), c.bound, joined(kinds_found(c), " ")});
+      for (const auto& m : metrics) {
+        auto& cell = row.emplace_back();
+        if (const auto value = metric_of(c, m.name))
+          cell = m.unit == "count" ? records::cell(static_cast<int64_t>(*value)) : *value;
+      }
     }
   }
   return all;

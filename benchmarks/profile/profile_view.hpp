@@ -37,7 +37,7 @@ output profiles_output(const std::vector<named_profile>& profiles);
 chart profile_chart(const std::vector<named_profile>& profiles,
                     const std::vector<machine_sheet>& others);
 
-/// One of a profiled case's counters, which it may lack.
-std::optional<double> counter_of(const case_result& c, std::string_view name);
+/// One of a profiled case's metrics, which it may lack.
+std::optional<double> metric_of(const case_result& c, std::string_view name);
 
 }  // namespace rafter

@@ -1,12 +1,25 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "rafter/benchmarks/profile/records.hpp"
+#include "rafter/benchmarks/core/result.hpp"
+#include "rafter/benchmarks/profile/kernel_totals.hpp"
 
 namespace rafter {
+
+/// What the processes of one rank recorded.
+struct rank_totals {
+  std::string host;
+  int threads = 1;
+  double seconds = 0, added_seconds = 0;
+  std::string missing;  ///< Which figures it could not have, and why.
+  std::map<std::string, kernel_totals> kernels;
+  std::map<std::string, region_total> regions;
+};
+
+/// In the order of the ranks; none if no process loaded the tool.
+std::vector<rank_totals> read_records(const std::string& folder);
 
 struct profile_request {
   std::vector<std::string> command;
@@ -25,5 +38,9 @@ struct profiled_run {
 /// Runs the program under the tool, and passes on the signals that ask it to end. Throws
 /// input_error.
 profiled_run run_profiled(const profile_request& request);
+
+/// The commit that is checked out around the last executable file that `command` names, or else
+/// around the working folder. It is empty if git knows none.
+std::string project_commit(const std::vector<std::string>& command);
 
 }  // namespace rafter

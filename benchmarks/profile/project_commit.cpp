@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/profile/project_commit.hpp"
-
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +8,7 @@
 #include <memory>
 
 #include "rafter/benchmarks/host/process.hpp"
+#include "rafter/benchmarks/profile/profiled_run.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 

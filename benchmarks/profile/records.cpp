@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/profile/records.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -7,7 +5,8 @@
 #include <fstream>
 
 #include "rafter/benchmarks/host/tool_library.hpp"
-#include "rafter/benchmarks/profile/estimate.hpp"
+#include "rafter/benchmarks/profile/observations.hpp"
+#include "rafter/benchmarks/profile/profiled_run.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <numeric>
 
 #include "rafter/benchmarks/support/error.hpp"
 
@@ -109,22 +110,19 @@ double ranks::largest(double value) const {
   return value;
 }
 
-std::vector<double> ranks::gather(double value) const {
-  std::vector<double> all(size(), value);
-  if (started_) MPI_Allgather(&value, 1, MPI_DOUBLE, all.data(), 1, MPI_DOUBLE, MPI_COMM_WORLD);
-  return all;
-}
-
-std::vector<std::string> ranks::gather(const std::string& text) const {
-  if (!started_) return {text};
-  const auto longest = static_cast<size_t>(largest(static_cast<double>(text.size()))) + 1;
-  std::string all(longest * size(), '\0');
-  all.replace(longest * rank_, text.size(), text);
-  MPI_Allgather(MPI_IN_PLACE, 0, MPI_CHAR, all.data(), static_cast<int>(longest), MPI_CHAR,
-                MPI_COMM_WORLD);
-  std::vector<std::string> texts(size());
-  for (size_t r = 0; r < texts.size(); ++r) texts[r] = all.c_str() + longest * r;
-  return texts;
+std::vector<std::string> ranks::gather_bytes(const void* data, size_t bytes) const {
+  if (!started_) return {std::string(static_cast<const char*>(data), bytes)};
+  const auto own = static_cast<int>(bytes);
+  std::vector<int> counts(size());
+  MPI_Allgather(&own, 1, MPI_INT, counts.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  std::vector<int> starts(size() + 1);
+  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
+  std::string all(starts.back(), '\0');
+  MPI_Allgatherv(data, own, MPI_CHAR, all.data(), counts.data(), starts.data(), MPI_CHAR,
+                 MPI_COMM_WORLD);
+  std::vector<std::string> parts(size());
+  for (size_t r = 0; r < parts.size(); ++r) parts[r] = all.substr(starts[r], counts[r]);
+  return parts;
 }
 
 void ranks::abort(int status) const {
@@ -154,8 +152,9 @@ void ranks::join() {
 ranks::~ranks() = default;
 void ranks::barrier() const {}
 double ranks::largest(double value) const { return value; }
-std::vector<double> ranks::gather(double value) const { return {value}; }
-std::vector<std::string> ranks::gather(const std::string& text) const { return {text}; }
+std::vector<std::string> ranks::gather_bytes(const void* data, size_t bytes) const {
+  return {std::string(static_cast<const char*>(data), bytes)};
+}
 void ranks::abort(int /*status*/) const {}
 void ranks::transfer(int /*partner*/, bool /*sending*/, char* /*data*/, int64_t /*bytes*/,
                      int /*count*/) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -37,14 +38,23 @@ class ranks {
   int size() const { return static_cast<int>(nodes_.size()); }
   /// For each rank, the lowest one that shares its memory.
   const std::vector<int>& nodes() const { return nodes_; }
+  bool shares_node(int other) const { return nodes_[other] == nodes_[rank_]; }
+  int on_this_node() const { return static_cast<int>(std::ranges::count(nodes_, nodes_[rank_])); }
   /// "rank 3 on node17"
   std::string name() const;
 
   void barrier() const;
   double largest(double value) const;
-  /// Every rank's, in their order.
-  std::vector<double> gather(double value) const;
-  std::vector<std::string> gather(const std::string& text) const;
+  /// Every rank's text or vector of numbers, in their order.
+  template <class Sequence>
+  std::vector<Sequence> gather(const Sequence& own) const {
+    std::vector<Sequence> all;
+    for (const auto& bytes : gather_bytes(own.data(), own.size() * sizeof(own[0]))) {
+      auto& theirs = all.emplace_back(bytes.size() / sizeof(own[0]), 0);
+      std::ranges::copy(bytes, reinterpret_cast<char*>(theirs.data()));
+    }
+    return all;
+  }
   /// The lowest failing rank's error, after its name.
   std::optional<std::string> first_error(const std::optional<std::string>& own) const;
   /// If `action` throws on any of several ranks, throws shared_error on all.
@@ -58,6 +68,8 @@ class ranks {
   void transfer(int partner, bool sending, char* data, int64_t bytes, int count) const;
 
  private:
+  std::vector<std::string> gather_bytes(const void* data, size_t bytes) const;
+
   [[maybe_unused]] bool started_ = false;
   int rank_ = 0;
   std::vector<int> nodes_{0};

@@ -6,14 +6,31 @@
 #include <thread>
 
 #include "examples.hpp"
+#include "rafter/benchmarks/core/metrics.hpp"
 
 // A device whose kernels only sleep, so that the harness and the commands are tested without
 // Kokkos.
 namespace rafter::testing {
 
+/// While it lives, the table has these rows, and the fake device has their meters.
+struct fake_metrics {
+  static inline double joules = 0;
+
+  fake_metrics() {
+    metric_table().push_back(
+        {"fake_joules", "J", over_samples::amount, over_ranks::sum, better::less, in_runs});
+    metric_table().push_back(
+        {"fake_watts", "W", over_samples::rate, over_ranks::sum, better::less, in_runs});
+  }
+  fake_metrics(const fake_metrics&) = delete;
+  fake_metrics& operator=(const fake_metrics&) = delete;
+  ~fake_metrics() { metric_table().resize(metric_table().size() - 2); }
+};
+
 /// "wrong" fails verification, "stop" is interrupted, "huge" cannot allocate, "throws" fails later
 /// and "slow" is slow. A signal cuts the verification of "cut" short, and comes in the seventh
-/// launch of "late". "good" is whichever RAFTER_FAKE names.
+/// launch of "late". The nth launch of "metered" takes n * n joules. "good" is whichever
+/// RAFTER_FAKE names.
 class fake_instance final : public instance {
  public:
   explicit fake_instance(std::string_view name) : name_(name) {
@@ -31,7 +48,9 @@ class fake_instance final : public instance {
     return name_ == "wrong" ? std::optional<std::string>("a wrong element") : std::nullopt;
   }
   int64_t run() override {
-    if (name_ == "stop" || (name_ == "late" && ++launches_ == 7)) std::raise(SIGTERM);
+    ++launches_;
+    if (name_ == "metered") fake_metrics::joules += launches_ * launches_;
+    if (name_ == "stop" || (name_ == "late" && launches_ == 7)) std::raise(SIGTERM);
     if (name_ == "throws") throw std::runtime_error("the device is lost");
     std::this_thread::sleep_for(std::chrono::milliseconds(name_ == "slow" ? 60 : 2));
     return 1;
@@ -61,6 +80,11 @@ class fake_backend : public backend {
   flop_probe compute_probe(int /*element_bytes*/) const override {
     return {std::make_unique<fake_instance>("flops"), 1e12};
   }
+  std::vector<meter> meters() const override {
+    if (metric_named("fake_joules").unit.empty()) return {};
+    const auto read = [] { return fake_metrics::joules; };
+    return {{"fake_joules", read}, {"fake_watts", read}};
+  }
 
  private:
   machine facts_ = example_cpu();
@@ -78,6 +102,7 @@ inline catalogue fake_catalogue(int& starts) {
   for (const auto* name : {"good", "wrong", "stop", "huge", "tunable"})
     all.variants.push_back(fake_variant(name));
   all.variants.emplace_back(fake_variant("good")).backend = "two";
+  if (!metric_named("fake_joules").unit.empty()) all.variants.push_back(fake_variant("metered"));
   all.start = [&starts](const start_options&) {
     ++starts;
     return std::make_unique<fake_runtime>();

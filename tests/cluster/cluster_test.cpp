@@ -124,6 +124,29 @@ TEST_F(Launcher, NamesASlowedRankInOneFileThatOtherCommandsRead) {
   EXPECT_THAT(out, HasSubstr("rank 1 on "));
 }
 
+TEST_F(Launcher, AMetersReadingsAreAddedOverRanks) {
+  ASSERT_EQ(launch(fake("metered"), fake("metered"),
+                   "run fake/good --size 8kB --repetitions 3 --benchmark_min_time=2x --peak 10 "
+                   "--out r.json"),
+            0)
+      << err;
+  const auto [seconds, values, by_rank] = read_result(folder / "r.json").cases.at(0).median();
+  // The middle sample is each rank's 5th and 6th launch.
+  EXPECT_EQ(values.at("fake_joules"), 25 + 36);
+  EXPECT_NEAR(values.at(metric::bytes_per_second) * seconds, 2 * 24'000, 1e-6);
+  EXPECT_NEAR(values.at(metric::peak_efficiency) * seconds * 10e9, 24'000, 1e-6);
+}
+
+TEST_F(Launcher, ALatencyIsNotAddedOverRanks) {
+  const std::string program = "'" RAFTER_PROGRAM "'";
+  ASSERT_EQ(launch(program, program, "run latency/chase --size 8KiB --repetitions 1 --out r.json"),
+            0)
+      << err;
+  const auto [seconds, values, by_rank] = read_result(folder / "r.json").cases.at(0).median();
+  EXPECT_NEAR(values.at(metric::latency_seconds) / seconds, 1, 1e-9);
+  EXPECT_NEAR(values.at(metric::items_per_second) * seconds, 1, 1e-9);
+}
+
 TEST_F(Launcher, OneRanksTroubleEndsTheRunByName) {
   EXPECT_EQ(launch(fake(), fake("wrong"), "run fake/good --size 8kB"), 1) << err;
   EXPECT_THAT(out, ::testing::ContainsRegex("FAILED .*: rank 1 on .*: a wrong element"));

@@ -1,12 +1,11 @@
 // From made-up launches and accesses, so that no time is measured.
-#include "rafter/benchmarks/profile/estimate.hpp"
+#include "rafter/benchmarks/profile/observations.hpp"
 
 #include <gtest/gtest.h>
 
 #include <memory>
 #include <random>
 
-#include "rafter/benchmarks/profile/findings.hpp"
 #include "rafter/benchmarks/profile/preload/access_pattern.hpp"
 #include "rafter/benchmarks/profile/preload/launch_history.hpp"
 #include "rafter/benchmarks/profile/profile_result.hpp"
@@ -81,7 +80,7 @@ TEST(ProfileEstimate, AnyRecordAndAnyRowGiveTheirStrideAndDensity) {
   }
 }
 
-std::string causes_of(double seconds, double efficiency, const work_totals& work) {
+std::string causes_of(double seconds, double efficiency, const tool::operation_counts& work) {
   const case_result c{.batch = 1000,
                       .repetitions = {{seconds, {{"roofline_efficiency", efficiency}}}}};
   kernel_totals all{.calls = 1000, .read_bytes = 1e9, .work = work};
@@ -92,7 +91,8 @@ std::string causes_of(double seconds, double efficiency, const work_totals& work
 }
 
 TEST(ProfileEstimate, ScalarAndLaunchBoundNeedEvidence) {
-  const work_totals dividing{.instructions = 2e9, .flops = 2e8, .integer_divisions = 1e8};
+  const tool::operation_counts dividing{
+      .instructions = 2e9, .flops = 2e8, .integer_divisions = 1e8};
   EXPECT_TRUE(causes_of(1e-3, 0.1, dividing).starts_with("scalar: It runs along 'a'"));
   EXPECT_NE(causes_of(1e-3, 0.1, dividing).find("divides integers"), std::string::npos);
   EXPECT_EQ(causes_of(1e-3, 0.8, dividing), "");

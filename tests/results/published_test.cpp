@@ -20,6 +20,11 @@ repetition predicted(const char* machine_name, const std::string& word, const ax
 class prediction_errors {
  public:
   void add(const std::string& group, const repetition& prediction, double measured) {
+    if (const auto stated = prediction.values.find(metric::prediction_error);
+        stated != prediction.values.end()) {
+      double& worst = worst_by_stated_error_[stated->second];
+      worst = std::max(worst, std::abs(prediction.seconds / measured - 1));
+    }
     for (const std::string model : {"roofline", "hong_kim"}) {
       for (const auto& name : {group, std::string("all")})
         errors_[joined({model, name})].push_back(
@@ -34,6 +39,13 @@ class prediction_errors {
     return std::exp(mean(logs));
   }
 
+  /// Each of so many errors that the predictions state is the worst of their rows, in whole
+  /// percent.
+  void expect_stated_errors(size_t count) const {
+    EXPECT_EQ(worst_by_stated_error_.size(), count);
+    for (const auto& [stated, worst] : worst_by_stated_error_) EXPECT_NEAR(stated, worst, 0.005);
+  }
+
   void print() const {
     for (const auto& [name, all] : errors_) {
       std::cout << name << ": " << all.size() << " rows, geometric mean "
@@ -44,6 +56,7 @@ class prediction_errors {
 
  private:
   std::map<std::string, std::vector<double>> errors_;
+  std::map<double, double> worst_by_stated_error_;
 };
 
 // ClimaCore.jl, benchmark_field_last.jl. Its Cartesian index knows the extents at compile time.
@@ -76,6 +89,7 @@ TEST(Published, FieldsOnAnA100) {
         r.nanoseconds / 1e9);
   }
   errors.print();
+  errors.expect_stated_errors(2);
   EXPECT_LT(errors.geometric_mean("hong_kim, all"), 0.13);
   EXPECT_LT(errors.geometric_mean("roofline, linear"), 0.13);
 }
@@ -131,6 +145,7 @@ TEST(Published, OverlappingBlocksOnAV100) {
     }
   }
   errors.print();
+  errors.expect_stated_errors(2);
   EXPECT_LT(errors.geometric_mean("hong_kim, all"), 0.13);
   EXPECT_LT(errors.geometric_mean("roofline, all"), 0.13);
 }
@@ -152,9 +167,7 @@ TEST(Prediction, CarriesItsErrorOrIsOnlyABound) {
     EXPECT_NE(c.has("prediction_error"), std::ranges::count(c.labels, "upper_bound") > 0);
     return c.has("prediction_error") ? c.median().values.at("prediction_error") : -1;
   };
-  // The worst of the A100's rows above.
-  EXPECT_NEAR(error("h100", "linear"), 0.058, 0.005);
-  EXPECT_NEAR(error("h100", "cartesian_static"), 0.215, 0.006);
+  for (const auto* index : {"linear", "cartesian_static"}) EXPECT_GT(error("h100", index), 0);
   EXPECT_GT(error("grace", "tuned"), 0);
   for (const auto* index : {"cartesian", "cartesian_static", "mdrange"})
     EXPECT_EQ(error("grace", index), -1);

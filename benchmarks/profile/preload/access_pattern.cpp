@@ -191,7 +191,7 @@ view_analysis analyze(const std::vector<access>& accesses, const allocations::va
 
 /// Each point writes its own bytes, while it may read those of many. So the large views that are
 /// written measure the progress, and those that are read only where there are none.
-bool mark_gauges(std::vector<view_analysis>& views) {
+bool mark_progress_views(std::vector<view_analysis>& views) {
   const auto is_regular = [](const view_analysis& v) {
     return v.seen.is_sweep && v.seen.use.pattern != access_pattern::indirect;
   };
@@ -206,7 +206,7 @@ bool mark_gauges(std::vector<view_analysis>& views) {
   size_t touches = 0;
   for (auto& v : views) {
     if (!counts(v) || 4 * v.size < largest) continue;
-    v.seen.use.is_gauge = true;
+    v.seen.use.shows_progress = true;
     touches = std::max(touches, by_writes ? v.first_writes : v.late_touches);
   }
   return touches >= 48;
@@ -250,7 +250,7 @@ window_summary summarize(const windows::trace& trace, const allocations& live, i
   for (const auto& [address, accesses] : by_view)
     views.push_back(analyze(accesses, *live.find(address),
                             {first + (last - first) / 2, trace.complete, threads, is_f64}));
-  bool settled = mark_gauges(views) || summary.window.outside_bytes > 0;
+  bool settled = mark_progress_views(views) || summary.window.outside_bytes > 0;
   for (const auto& v : views) {
     settled = settled && (v.seen.use.settled || v.size < 16384 || !v.seen.is_sweep);
     summary.views.push_back(v.seen);

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <mutex>
 
-#include "rafter/benchmarks/profile/preload/lambda_names.hpp"
 #include "rafter/benchmarks/profile/preload/listener.hpp"
 #include "rafter/benchmarks/profile/preload/record.hpp"
 #include "rafter/benchmarks/profile/preload/timing_record.hpp"

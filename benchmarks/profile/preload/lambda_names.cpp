@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/profile/preload/lambda_names.hpp"
-
 #include <unwind.h>
 
 #include <cstdint>
@@ -7,6 +5,7 @@
 #include <string>
 
 #include "rafter/benchmarks/profile/preload/enclosing_function.hpp"
+#include "rafter/benchmarks/profile/preload/listener.hpp"
 #include "rafter/benchmarks/profile/preload/record.hpp"
 
 namespace rafter::tool {

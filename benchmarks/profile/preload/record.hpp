@@ -106,7 +106,15 @@ struct view_pages {
 struct operation_counts {
   double instructions, flops, vector_flops, f32_flops;
   double integer_divisions, slow_flops;  ///< The latter are divisions and square roots.
-  double calls, gathered_bytes;
+  double function_calls, gathered_bytes;
+
+  void add(const operation_counts& other, double times = 1) {
+    using c = operation_counts;
+    for (const auto count :
+         {&c::instructions, &c::flops, &c::vector_flops, &c::f32_flops, &c::integer_divisions,
+          &c::slow_flops, &c::function_calls, &c::gathered_bytes})
+      this->*count += times * other.*count;
+  }
 };
 
 /// In instructions. Each window that is too short is followed by one of six times its length.
@@ -137,7 +145,7 @@ struct view_use {
   double least_sweep;     ///< They are rows only if the launch touches more bytes than this.
   double accessed_bytes;  ///< With repeats.
   double all_written;     ///< In the whole window, and not just its steady state.
-  bool is_gauge;          ///< Its bytes measure the window's share of the launch.
+  bool shows_progress;    ///< Its bytes measure the window's share of the launch.
   double density;         ///< The share of its pages' bytes that the launch uses.
   access_pattern pattern;
   bool scattered;  ///< Indirect, with jumps beyond what a prefetcher follows.

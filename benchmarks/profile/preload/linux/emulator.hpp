@@ -82,7 +82,7 @@ class emulator {
         break;
       case action::call:
         push(std::exchange(rip, value_of(i)));
-        ++counts_.calls;
+        ++counts_.function_calls;
         break;
       case action::return_:
         rip = pop();

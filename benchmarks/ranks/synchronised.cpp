@@ -1,9 +1,7 @@
-#include "rafter/benchmarks/measure/lockstep.hpp"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include "rafter/benchmarks/ranks/synchronised.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <tuple>
 
@@ -16,9 +14,9 @@
 namespace rafter {
 namespace {
 
-class lockstep_backend final : public backend {
+class synchronised_backend final : public backend {
  public:
-  lockstep_backend(const ranks& world, std::unique_ptr<backend> device, machine common)
+  synchronised_backend(const ranks& world, std::unique_ptr<backend> device, machine common)
       : world_(world), device_(std::move(device)), common_(std::move(common)) {}
 
   const machine& facts() const override { return common_; }
@@ -39,6 +37,7 @@ class lockstep_backend final : public backend {
   void line_up() const override { world_.barrier(); }
   double slowest(double seconds) const override { return world_.largest(seconds); }
   std::vector<variant> bandwidth_probes() const override { return device_->bandwidth_probes(); }
+  std::vector<meter> meters() const override { return device_->meters(); }
   flop_probe compute_probe(int element_bytes) const override {
     return device_->compute_probe(element_bytes);
   }
@@ -49,20 +48,15 @@ class lockstep_backend final : public backend {
   machine common_;
 };
 
-bool is_neighbour(const ranks& world, size_t other) {
-  return world.nodes()[other] == world.nodes()[world.rank()];
-}
-
 /// The ranks on this node, this one included, that use any of these parts.
 int users_of(const ranks& world, const std::vector<int64_t>& parts) {
-  const auto all = world.gather(fmt::format(" {} ", fmt::join(parts, " ")));
+  const auto all = world.gather(std::vector<double>(parts.begin(), parts.end()));
   int users = 0;
-  for (size_t r = 0; r < all.size(); ++r) {
-    const auto uses = [&](int64_t part) {
-      return all[r].find(fmt::format(" {} ", part)) != std::string::npos;
-    };
-    users += is_neighbour(world, r) && std::any_of(parts.begin(), parts.end(), uses) ? 1 : 0;
-  }
+  for (int r = 0; r < world.size(); ++r)
+    users += world.shares_node(r) &&
+                     std::ranges::find_first_of(all[r], all[world.rank()]) != all[r].end()
+                 ? 1
+                 : 0;
   return std::max(1, users);
 }
 
@@ -83,7 +77,7 @@ start_options share_node(const ranks& world, start_options options) {
   int alike = 0;
   options.node_ranks = 0;
   for (int r = 0; r < world.size(); ++r) {
-    if (!is_neighbour(world, r)) continue;
+    if (!world.shares_node(r)) continue;
     if (r == world.rank())
       std::tie(options.node_rank, place) = std::pair(options.node_ranks, alike);
     ++options.node_ranks;
@@ -93,16 +87,14 @@ start_options share_node(const ranks& world, start_options options) {
   return options;
 }
 
-std::unique_ptr<backend> in_lockstep(const ranks& world, std::unique_ptr<backend> device,
+std::unique_ptr<backend> synchronise(const ranks& world, std::unique_ptr<backend> device,
                                      platform& own) {
   if (world.size() == 1) return device;
   machine& m = own.facts;
   const placement where = device->threads();
   const int on_same_cores = users_of(world, where.cores);
   if (on_same_cores > 1) own.labels.emplace_back("shared_cores");
-  const auto neighbours =
-      std::count(world.nodes().begin(), world.nodes().end(), world.nodes()[world.rank()]);
-  m.sharers = m.gpu ? on_same_cores : static_cast<int>(neighbours);
+  m.sharers = m.gpu ? on_same_cores : world.on_this_node();
   m.memory_bytes /= m.sharers;
   m.caches.back().bytes /= users_of(world, m.gpu ? where.cores : where.last_caches);
 
@@ -112,7 +104,7 @@ std::unique_ptr<backend> in_lockstep(const ranks& world, std::unique_ptr<backend
   common.sharers = static_cast<int>(world.largest(m.sharers));
   for (const auto& p : all)
     common.memory_bytes = std::min(common.memory_bytes, p.facts.memory_bytes);
-  return std::make_unique<lockstep_backend>(world, std::move(device), common);
+  return std::make_unique<synchronised_backend>(world, std::move(device), common);
 }
 
 platform gather_platform(const ranks& world, const platform& own) {
@@ -122,6 +114,22 @@ platform gather_platform(const ranks& world, const platform& own) {
   all.facts.streaming_stores = own.facts.streaming_stores;
   all.facts.vector_bytes = own.facts.vector_bytes;
   return all;
+}
+
+counters gather_metrics(const ranks& world, const counters& own) {
+  if (world.size() == 1) return own;
+  // They travel in the order of the table, since ranks may have different meters.
+  std::vector<double> values;
+  for (const auto& m : metric_table())
+    values.push_back(own.contains(m.name) ? own.at(m.name) : NAN);
+  std::vector<counters> each;
+  for (const auto& theirs : world.gather(values)) {
+    auto& named = each.emplace_back();
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (!std::isnan(theirs.at(i))) named[metric_table()[i].name] = theirs[i];
+    }
+  }
+  return combine_ranks(each);
 }
 
 bool interrupted(const ranks& world) {
