@@ -69,7 +69,8 @@ class json_members {
     } else if constexpr (std::is_same_v<T, bool>) {
       value = from.flag();
     } else if constexpr (std::is_integral_v<T>) {
-      const double most = std::min({form.most, 9e18, 1.0 * std::numeric_limits<T>::max()});
+      const double most =
+          std::min({form.most, 9e18, static_cast<double>(std::numeric_limits<T>::max())});
       value = static_cast<T>(from.integer(static_cast<int64_t>(form.least), static_cast<T>(most)));
     } else if constexpr (std::is_floating_point_v<T>) {
       value = from.number(form.least, form.most);
