@@ -59,6 +59,24 @@ if(RAFTER_SANITIZE)
   target_compile_options(rafter_rapidjson INTERFACE $<$<CXX_COMPILER_ID:Clang,AppleClang>:-fno-sanitize=pointer-overflow>)
 endif()
 
+find_path(PCRE2_INCLUDE_DIR pcre2.h)
+find_library(PCRE2_LIBRARY pcre2-8)
+add_library(rafter_pcre2 INTERFACE IMPORTED)
+if(PCRE2_INCLUDE_DIR AND PCRE2_LIBRARY)
+  target_include_directories(rafter_pcre2 INTERFACE "${PCRE2_INCLUDE_DIR}")
+  target_link_libraries(rafter_pcre2 INTERFACE "${PCRE2_LIBRARY}")
+else()
+  set(PCRE2_BUILD_PCRE2GREP OFF)
+  set(PCRE2_BUILD_TESTS OFF)
+  set(PCRE2_SHOW_REPORT OFF)
+  set(PCRE2_STATIC_PIC ON)
+  rafter_download(pcre2 https://github.com/PCRE2Project/pcre2/releases/download/pcre2-10.46/pcre2-10.46.tar.gz
+    8d28d7f2c3b970c3a4bf3776bcbb5adfc923183ce74bc8df1ebaad8c1985bd07)
+  # It only matches names, so the time to build matters more.
+  target_compile_options(pcre2-8-static PRIVATE -O0)
+  target_link_libraries(rafter_pcre2 INTERFACE pcre2-8-static)
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/hwloc.cmake)
 find_package(Threads REQUIRED)
 

@@ -1,23 +1,25 @@
 #pragma once
 
-#include <regex.h>
-
 #include <memory>
 #include <string>
 
+struct pcre2_real_code_8;
+
 namespace rafter {
 
-/// A POSIX extended regular expression. The C library's compiler crashes on some, and takes
-/// gigabytes for others, so one past the limits in pattern.cpp is refused first.
+/// A regular expression as `grep -P` takes it, but without back-references. Errors throw
+/// input_error, in which `what` names the option.
 class pattern {
  public:
-  /// Throws input_error, in which `what` names the option.
   pattern(const std::string& text, const std::string& what);
 
   bool found_in(const std::string& text) const;
 
  private:
-  std::shared_ptr<regex_t> regex_;
+  [[noreturn]] void fail(const char* verdict, int error) const;
+
+  std::string origin_;
+  std::shared_ptr<pcre2_real_code_8> code_;
 };
 
 }  // namespace rafter
