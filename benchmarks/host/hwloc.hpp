@@ -9,9 +9,9 @@
 
 #include "rafter/benchmarks/host/arm_chip.hpp"
 #include "rafter/benchmarks/host/system.hpp"
+#include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/model/integers.hpp"
-#include "rafter/model/machine.hpp"
 
 // The library, for this folder alone.
 namespace rafter {
@@ -20,6 +20,12 @@ struct free_set {
   void operator()(hwloc_bitmap_t set) const { hwloc_bitmap_free(set); }
 };
 using cpu_set = std::unique_ptr<hwloc_bitmap_s, free_set>;
+
+inline cpu_set set_of(const std::vector<hwloc_obj_t>& parts) {
+  cpu_set all(hwloc_bitmap_alloc());
+  for (const auto* part : parts) hwloc_bitmap_or(all.get(), all.get(), part->cpuset);
+  return all;
+}
 
 class topology {
  public:
@@ -73,7 +79,6 @@ class topology {
   void bind(hwloc_const_cpuset_t cpus) const {
     hwloc_set_cpubind(handle_, cpus, HWLOC_CPUBIND_THREAD);
   }
-  void release() const { bind(all_cpus().get()); }
 
   /// Spreads the threads evenly over the cores, and so over the caches and memory channels.
   hwloc_obj_t cpu_for(int thread, int threads, const cpu_set& allowed) const {
@@ -84,22 +89,6 @@ class topology {
     const auto choices = covering(siblings, HWLOC_OBJ_PU);
     const int64_t earlier = thread - ceil_div(core * threads, std::ssize(all));
     return choices[earlier % choices.size()];
-  }
-
-  void confine(int part, int parts) const {
-    const cpu_set allowed = preferred(thread_cpus(), parts);
-    const auto all = cores(allowed);
-    const cpu_set own(hwloc_bitmap_alloc());
-    const int64_t first = share_begin(std::ssize(all), part, parts);
-    for (int64_t core = first;
-         core == first || core < share_begin(std::ssize(all), part + 1, parts); ++core)
-      hwloc_bitmap_or(own.get(), own.get(), all[core]->cpuset);
-    hwloc_bitmap_and(own.get(), own.get(), allowed.get());
-    bind(own.get());
-  }
-
-  int64_t memory_bytes() const {
-    return static_cast<int64_t>(hwloc_get_root_obj(handle_)->total_memory);
   }
 
   std::string cpu_name(const cpu_set& cpus) const {
@@ -132,6 +121,8 @@ class topology {
 
 /// The caches and cores of `used`.
 machine describe(const topology& host, const cpu_set& used, int threads);
+/// The CPU of each thread of a site. Throws input_error for one that cannot be had.
+std::vector<hwloc_obj_t> plan_cpus(const topology& host, const site& where, int pool);
 /// The CPUs that this process was given, also once its threads are bound.
 cpu_set process_cpus(const topology& host);
 

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "rafter/benchmarks/host/process.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -64,11 +65,6 @@ void check_flag(const std::string& flag, int gpus) {
   const bool is_switch = setting == "disable-warnings" || setting == "print-configuration" ||
                          setting == "tune-internals";
   if (!is_switch || equals != std::string::npos) check_setting(setting, value, name, gpus);
-}
-
-std::string variable_text(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 void check_variables(int gpus) {

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
@@ -36,6 +37,11 @@ std::vector<std::string> environment_with(const variables& changes) {
 }
 
 }  // namespace
+
+std::string variable_text(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 pid_t start_process(process_request request) {
   auto environment = environment_with(request.environment);

@@ -12,6 +12,9 @@ namespace rafter {
 /// Changes to this process's environment. One without a value is removed.
 using variables = std::map<std::string, std::optional<std::string>>;
 
+/// Empty if it is not set.
+std::string variable_text(const char* name);
+
 struct process_request {
   std::vector<std::string> words;  ///< A program in this folder is meant before one on the path.
   variables environment;

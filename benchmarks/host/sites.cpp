@@ -44,40 +44,9 @@ cpu_set cpus_of_node(const topology& host, hwloc_obj_t node) {
 }
 
 hwloc_obj_t numbered_node(const topology& host, int number, const char* option) {
-  for (auto* node : nodes_of(host)) {
-    if (static_cast<int>(node->os_index) == number) return node;
-  }
+  if (auto* node = hwloc_get_numanode_obj_by_os_index(host.handle(), number)) return node;
   throw input_error(fmt::format("{} {} is no NUMA node that this process may use; choose from {}",
                                 option, number, fmt::join(memory_nodes(), ", ")));
-}
-
-std::vector<hwloc_obj_t> plan_cpus(const topology& host, const site& where, int pool) {
-  cpu_set allowed = process_cpus(host);
-  int threads = where.threads.value_or(pool);
-  if (threads > pool)
-    throw input_error(
-        fmt::format("a case needs {} threads, but only {} could start", threads, pool));
-  if (const auto node = where.cpu_node) {
-    allowed = cpus_of_node(host, numbered_node(host, *node, "--cpu-node"));
-    const int cpus = hwloc_bitmap_weight(allowed.get());
-    if (cpus == 0)
-      throw input_error(fmt::format(
-          "NUMA node {} has no cores that this process may use; give --cpu-node one of {}", *node,
-          fmt::join(cpu_nodes(), ", ")));
-    if (!where.threads) threads = std::min(pool, static_cast<int>(host.cores(allowed).size()));
-    if (threads > cpus)
-      throw input_error(fmt::format("NUMA node {} has {}, too few for {} threads", *node,
-                                    counted(cpus, "CPU"), threads));
-  }
-  std::vector<hwloc_obj_t> cpus(threads);
-  for (int t = 0; t < threads; ++t) cpus[t] = host.cpu_for(t, threads, allowed);
-  return cpus;
-}
-
-cpu_set set_of(const std::vector<hwloc_obj_t>& cpus) {
-  cpu_set all(hwloc_bitmap_alloc());
-  for (const auto* cpu : cpus) hwloc_bitmap_or(all.get(), all.get(), cpu->cpuset);
-  return all;
 }
 
 /// On such a machine every page lies on that node, whether or not the system can bind.
@@ -126,12 +95,27 @@ std::vector<int> memory_nodes() {
   return numbers;
 }
 
-std::vector<int> cpus_at(const site& where, int pool) {
-  const topology host;
-  std::vector<int> numbers;
-  for (const auto* cpu : plan_cpus(host, where, pool))
-    numbers.push_back(static_cast<int>(cpu->os_index));
-  return numbers;
+std::vector<hwloc_obj_t> plan_cpus(const topology& host, const site& where, int pool) {
+  cpu_set allowed = process_cpus(host);
+  int threads = where.threads.value_or(pool);
+  if (threads > pool)
+    throw input_error(
+        fmt::format("a case needs {} threads, but only {} could start", threads, pool));
+  if (const auto node = where.cpu_node) {
+    allowed = cpus_of_node(host, numbered_node(host, *node, "--cpu-node"));
+    const int cpus = hwloc_bitmap_weight(allowed.get());
+    if (cpus == 0)
+      throw input_error(fmt::format(
+          "NUMA node {} has no cores that this process may use; give --cpu-node one of {}", *node,
+          fmt::join(cpu_nodes(), ", ")));
+    if (!where.threads) threads = std::min(pool, static_cast<int>(host.cores(allowed).size()));
+    if (threads > cpus)
+      throw input_error(fmt::format("NUMA node {} has {}, too few for {} threads", *node,
+                                    counted(cpus, "CPU"), threads));
+  }
+  std::vector<hwloc_obj_t> cpus(threads);
+  for (int t = 0; t < threads; ++t) cpus[t] = host.cpu_for(t, threads, allowed);
+  return cpus;
 }
 
 machine describe_site(const site& where, int pool) {

@@ -18,11 +18,7 @@ std::vector<int> cpu_nodes();
 /// Those without cores too, such as HBM and CXL.
 std::vector<int> memory_nodes();
 
-// These two throw input_error for a site that cannot be had.
-
-/// The CPU of each thread.
-std::vector<int> cpus_at(const site& where, int pool);
-/// Its threads, their caches and its memory.
+/// Its threads, their caches and its memory. Throws input_error for a site that cannot be had.
 machine describe_site(const site& where, int pool);
 
 /// Binds the pool's first threads to the site, and the others out of their way. Returns how many

@@ -1,8 +1,8 @@
 #include "rafter/benchmarks/host/topology.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <cstdlib>
 #include <vector>
 
 #include "rafter/benchmarks/host/hwloc.hpp"
@@ -11,11 +11,6 @@
 
 namespace rafter {
 namespace {
-
-bool is_set(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0';
-}
 
 /// Set when the threads are bound.
 cpu_set cpus_before_binding;
@@ -63,8 +58,8 @@ machine describe(const topology& host, const cpu_set& used, int threads) {
                        ? "efficiency"
                        : "performance and efficiency";
   }
-  m.memory_bytes =
-      std::min(host.memory_bytes(), read_limits().memory_bytes.value_or(host.memory_bytes()));
+  const auto installed = static_cast<int64_t>(hwloc_get_root_obj(host.handle())->total_memory);
+  m.memory_bytes = std::min(installed, read_limits().memory_bytes.value_or(installed));
 #ifdef __x86_64__
   // Arm's cores notice whole lines being written, and skip the read.
   m.write_allocate = true;
@@ -73,8 +68,9 @@ machine describe(const topology& host, const cpu_set& used, int threads) {
 }
 
 bool user_chose_binding() {
-  return is_set("OMP_PROC_BIND") || is_set("OMP_PLACES") || is_set("GOMP_CPU_AFFINITY") ||
-         is_set("KMP_AFFINITY");
+  return std::ranges::any_of(
+      std::array{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"},
+      [](const char* name) { return !variable_text(name).empty(); });
 }
 
 std::optional<int> default_threads(int node_ranks) {
@@ -96,12 +92,19 @@ std::string allowed_cpus() {
 
 void lift_confinement() {
   const topology host;
-  if (host.can_bind()) host.release();
+  if (host.can_bind()) host.bind(host.all_cpus().get());
 }
 
 void confine_to_share(int part, int parts) {
   const topology host;
-  if (parts > 1 && host.can_bind() && !user_chose_binding()) host.confine(part, parts);
+  if (parts <= 1 || !host.can_bind() || user_chose_binding()) return;
+  const cpu_set allowed = host.preferred(host.thread_cpus(), parts);
+  const auto all = host.cores(allowed);
+  const int64_t first = share_begin(std::ssize(all), part, parts);
+  const int64_t end = std::max(first + 1, share_begin(std::ssize(all), part + 1, parts));
+  const cpu_set own = set_of({all.begin() + first, all.begin() + end});
+  hwloc_bitmap_and(own.get(), own.get(), allowed.get());
+  host.bind(own.get());
 }
 
 placed_host place_threads(int threads, const thread_runner& on_each_thread) {
@@ -143,7 +146,5 @@ machine describe_host(int threads) {
   const topology host;
   return describe(host, host.preferred(process_cpus(host), threads), threads);
 }
-
-std::string hwloc_version() { return HWLOC_VERSION; }
 
 }  // namespace rafter

@@ -38,6 +38,4 @@ machine describe_host(int threads);
 /// Lets this thread use all the CPUs that the system allows, though a launcher bound it to fewer.
 void lift_confinement();
 
-std::string hwloc_version();
-
 }  // namespace rafter

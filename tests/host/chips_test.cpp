@@ -6,6 +6,7 @@
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "scratch.hpp"
+#include "site_cpus.hpp"
 
 namespace rafter::testing {
 namespace {

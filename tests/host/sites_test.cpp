@@ -3,6 +3,7 @@
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "scratch.hpp"
+#include "site_cpus.hpp"
 
 namespace rafter::testing {
 namespace {

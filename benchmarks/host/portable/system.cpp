@@ -18,8 +18,7 @@ int64_t page_bytes_at(const void* /*address*/, const std::filesystem::path& /*ro
 std::string soc_id() { return {}; }
 
 std::filesystem::path own_program(const std::string& name) {
-  const char* folders = std::getenv("PATH");
-  for (const auto& folder : split(folders == nullptr ? "" : folders, ":")) {
+  for (const auto& folder : split(variable_text("PATH"), ":")) {
     auto path = std::filesystem::path(folder) / name;
     if (access(path.c_str(), X_OK) == 0) return path;
   }
