@@ -95,9 +95,10 @@ class parser {
   }
 
   /// Every cycle of the grammar passes through here, which bounds the stack.
-  expression nested(expression (parser::*rule)()) {
+  template <class... Parts>
+  expression nested(expression (parser::*rule)(Parts...), Parts... parts) {
     if (++depth_ > max_nesting) fail(fmt::format("nested more than {} deep", max_nesting));
-    auto e = (this->*rule)();
+    auto e = (this->*rule)(std::move(parts)...);
     --depth_;
     return e;
   }
@@ -224,7 +225,7 @@ class parser {
     while (!take(close)) {
       auto item = nested(&parser::choice);
       if (e.parts.empty() && take("for")) {
-        e = comprehension(std::move(item));
+        e = nested(&parser::comprehension, std::move(item));
         expect(close);
         return e;
       }
@@ -239,20 +240,16 @@ class parser {
 
   /// After `for`.
   expression comprehension(expression item) {
-    if (++depth_ > max_nesting) fail(fmt::format("nested more than {} deep", max_nesting));
     const auto name = word("a name");
-
     expect("in");
     auto e = node(form::comprehension, expression{}, either());
     e.constant = {name};
 
     while (take("if")) adopt(e, either());
     const bool inner = take("for");
-    adopt(e, inner ? comprehension(std::move(item)) : std::move(item));
+    adopt(e, inner ? nested(&parser::comprehension, std::move(item)) : std::move(item));
     e.parts.front() = std::move(e.parts.back());
     e.parts.pop_back();
-
-    --depth_;
     return inner ? node(form::flatten, std::move(e)) : std::move(e);
   }
 

@@ -14,57 +14,38 @@ namespace {
 
 constexpr int64_t max_steps = 5'000'000;
 
-[[noreturn]] void overflow() {
-  throw input_error("integer overflow: the result needs more than 64 bits");
-}
 [[noreturn]] void by_zero() { throw input_error("division by zero"); }
 
-int64_t times(int64_t a, int64_t b) {
-  int64_t product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) overflow();
-  return product;
+/// Holds the result of any operator on two integers, but for a power.
+using wide = __int128;
+
+int64_t narrowed(wide number) {
+  if (number == static_cast<int64_t>(number)) return static_cast<int64_t>(number);
+  throw input_error("integer overflow: the result needs more than 64 bits");
 }
 
-int64_t raised(int64_t base, int64_t exponent) {
-  int64_t result = 1;
-  for (; exponent > 0; exponent /= 2) {
-    if (exponent % 2 != 0) result = times(result, base);
-    if (exponent > 1) base = times(base, base);
-  }
-  return result;
+wide raised(wide base, wide exponent) {
+  if (exponent == 0) return 1;
+  const wide root = raised(base, exponent / 2);
+  return narrowed(narrowed(root * root) * (exponent % 2 == 0 ? 1 : base));
 }
 
-int64_t on_integers(op operation, int64_t a, int64_t b) {
-  int64_t result = 0;
-  if (b == 0 && (operation == op::floor_divide || operation == op::modulo)) by_zero();
-  if (b < 0 && (operation == op::shift_left || operation == op::shift_right))
-    throw input_error("a negative shift count");
-  switch (operation) {
-    case op::add:
-      if (__builtin_add_overflow(a, b, &result)) overflow();
-      return result;
-    case op::subtract:
-      if (__builtin_sub_overflow(a, b, &result)) overflow();
-      return result;
-    case op::multiply:
-      return times(a, b);
-    case op::floor_divide:
-      return b == -1 ? times(a, -1) : a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
-    case op::modulo:
-      return b == -1 ? 0 : a % b + (a % b != 0 && (a < 0) != (b < 0) ? b : 0);
-    case op::power:
-      return raised(a, b);
-    case op::shift_left:
-      return a == 0 ? 0 : times(a, raised(2, b));
-    case op::shift_right:
-      return a >> std::min<int64_t>(b, 63);
-    case op::bit_and:
-      return a & b;
-    case op::bit_or:
-      return a | b;
-    default:
-      return a ^ b;
+wide on_integers(op operation, wide a, wide b) {
+  if (operation == op::add) return a + b;
+  if (operation == op::subtract) return a - b;
+  if (operation == op::multiply) return a * b;
+  if (operation == op::power) return raised(a, b);
+  if (operation == op::bit_and) return a & b;
+  if (operation == op::bit_or) return a | b;
+  if (operation == op::bit_xor) return a ^ b;
+  if (operation == op::shift_left || operation == op::shift_right) {
+    if (b < 0) throw input_error("a negative shift count");
+    const auto places = b < 64 ? static_cast<int>(b) : 64;
+    return operation == op::shift_left ? a << places : a >> places;
   }
+  if (b == 0) by_zero();
+  const wide quotient = a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+  return operation == op::modulo ? a - quotient * b : quotient;
 }
 
 double on_floats(op operation, double a, double b) {
@@ -90,12 +71,10 @@ double on_floats(op operation, double a, double b) {
 std::partial_ordering compare(const value& a, const value& b, bool strict, allowance& effort) {
   effort.spend(1);
   if (a.is_integer() && b.is_integer()) return a.integer() <=> b.integer();
-  if (a.is_number() && b.is_number()) {
-    const auto exact = [](const value& v) {
-      return v.is_integer() ? static_cast<long double>(v.integer()) : v.number();
-    };
-    return exact(a) <=> exact(b);
-  }
+  const auto exact = [](const value& v) {
+    return v.is_integer() ? static_cast<long double>(v.integer()) : v.number();
+  };
+  if (a.is_number() && b.is_number()) return exact(a) <=> exact(b);
   if (a.is_text() && b.is_text()) {
     effort.spend(std::ssize(std::get<std::string>(a.held)));
     return std::get<std::string>(a.held) <=> std::get<std::string>(b.held);
@@ -207,7 +186,7 @@ value apply(op operation, const value& a, const value& b, allowance& effort) {
   }
   if (a.is_integer() && b.is_integer() && operation != op::divide &&
       (operation != op::power || b.integer() >= 0)) {
-    const int64_t result = on_integers(operation, a.integer(), b.integer());
+    const int64_t result = narrowed(on_integers(operation, a.integer(), b.integer()));
     if (operation >= op::bit_and && a.held.index() == 0 && b.held.index() == 0)
       return {result != 0};
     return {result};
