@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 // A figure as data. All its text is drawn as it stands.
@@ -18,13 +20,13 @@ struct chart_axis {
   double high = 1;
   double log_base = 0;                                ///< 0 for a linear axis.
   std::vector<std::pair<double, std::string>> ticks;  ///< If empty, round numbers.
-
-  /// From 0 at `low` to 1 at `high`.
-  double fraction(double value) const;
 };
 
 /// A logarithmic axis from the power of ten below `low` to the one above `high`.
-chart_axis decades(std::string title, double low, double high);
+inline chart_axis decades(std::string title, double low, double high) {
+  return {std::move(title), std::pow(10, std::floor(std::log10(low))),
+          std::pow(10, std::floor(std::log10(high)) + 1), 10};
+}
 
 enum class stroke { none, solid, dashed, dotted };
 enum class marker { none, dot, ring, triangle, open_triangle, square, diamond };

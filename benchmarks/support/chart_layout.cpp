@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
@@ -18,6 +17,13 @@ constexpr size_t longest_name = 40;
 
 xy between(xy a, xy b, double t) { return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t)}; }
 double distance(xy a, xy b) { return std::hypot(a.x - b.x, a.y - b.y); }
+
+/// From 0 at the axis's low end to 1 at its high one. Far beyond either, all places are alike.
+double fraction(const chart_axis& axis, double value) {
+  const auto scaled = [&](double v) { return axis.log_base > 0 ? std::log(v) : v; };
+  const double low = scaled(axis.low);
+  return std::clamp((scaled(value) - low) / (scaled(axis.high) - low), -1.0, 2.0);
+}
 
 /// Finds room for captions, on a grid that holds what it would cost to cover each place.
 class caption_placer {
@@ -109,10 +115,8 @@ class caption_placer {
   static constexpr double taken = 1e6;
 
   xy pixel(xy value) const {
-    return {
-        std::lerp(layout_.low.x, layout_.high.x, std::clamp(chart_.x.fraction(value.x), -1.0, 2.0)),
-        std::lerp(layout_.low.y, layout_.high.y,
-                  std::clamp(chart_.y.fraction(value.y), -1.0, 2.0))};
+    return {std::lerp(layout_.low.x, layout_.high.x, fraction(chart_.x, value.x)),
+            std::lerp(layout_.low.y, layout_.high.y, fraction(chart_.y, value.y))};
   }
 
   /// The cells within `reach` of a line; null for one outside the frame.
@@ -151,27 +155,19 @@ class caption_placer {
 /// The legend and the footnote, flowing down from y = 0. Returns their height.
 double add_footer(const chart& c, chart_layout& layout) {
   xy at{layout.low.x, 0};
-  const auto advance = [&](double width) {
-    if (at.y == 0 || at.x + width > layout.high.x) at = {layout.low.x, at.y - line_pixels};
-    return std::exchange(at, {at.x + width, at.y});
-  };
   for (const auto& s : c.data) {
     if (s.name.empty()) continue;
     const auto name = shortened(printable(s.name), 60);
-    const xy p = advance(34 + text_width(name) + 18);
-    layout.swatches.push_back({"", {p, {p.x + 28, p.y}}, s.colour, s.line, s.mark});
-    layout.labels.push_back({name, {p.x + 34, p.y}, 0, ink, font_pixels, true});
+    const double width = 34 + text_width(name) + 18;
+    if (at.y == 0 || at.x + width > layout.high.x) at = {layout.low.x, at.y - line_pixels};
+    layout.swatches.push_back({"", {at, {at.x + 28, at.y}}, s.colour, s.line, s.mark});
+    layout.labels.push_back({name, {at.x + 34, at.y}, 0, ink, font_pixels, true});
+    at.x += width;
   }
-  const auto words =
-      c.footnote.empty() ? std::vector<std::string>{} : split(printable(c.footnote), " ");
-  for (size_t i = 0; i < words.size(); ++i) {
-    if (i == 0 ||
-        text_width(layout.labels.back().text + " " + words[i]) > layout.high.x - layout.low.x) {
-      at.y -= line_pixels;
-      layout.labels.push_back({words[i], {layout.low.x, at.y}, 0, ink, font_pixels - 1, true});
-    } else {
-      layout.labels.back().text += " " + words[i];
-    }
+  for (const auto& line : split(wrapped(c.footnote, 0), "\n")) {
+    if (line.empty()) continue;
+    at = {layout.low.x, at.y - line_pixels};
+    layout.labels.push_back({line, at, 0, ink, font_pixels - 1, true});
   }
   return -at.y;
 }
@@ -183,7 +179,7 @@ double add_vertical_names(const chart& c, chart_layout& layout) {
   std::vector<double> wanted;
   wanted.reserve(all.size());
   for (const auto& v : all)
-    wanted.push_back(std::lerp(layout.low.x, layout.high.x, c.x.fraction(v.x)));
+    wanted.push_back(std::lerp(layout.low.x, layout.high.x, fraction(c.x, v.x)));
   const auto places = spread_apart(wanted, font_pixels + 2, layout.low.x, layout.high.x);
   double height = 0;
   const double top = layout.high.y;
@@ -252,8 +248,8 @@ chart_layout::chart_layout(const chart& c) : low{76, 0}, high{c.width - 24, 0} {
   const xy middle = between(low, high, 0.5);
   labels.push_back(
       {shortened(printable(c.title), 90), {middle.x, size.y - 18}, 0, ink, font_pixels + 2});
-  labels.push_back({printable(c.x.title), {middle.x, low.y - 38}});
-  labels.push_back({printable(c.y.title), {14, middle.y}, 90});
+  labels.push_back({c.x.title, {middle.x, low.y - 38}});
+  labels.push_back({c.y.title, {14, middle.y}, 90});
   caption_placer placer(c, *this);
   for (const auto& wanted : c.captions) placer.place(wanted);
   for (const auto& v : c.verticals) placer.add_vertical(v.x);

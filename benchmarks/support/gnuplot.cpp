@@ -1,6 +1,5 @@
 #include "rafter/benchmarks/support/gnuplot.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -15,7 +14,6 @@
 #include "rafter/benchmarks/support/chart_layout.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/support/units.hpp"
 #include "rafter/benchmarks/support/utf8.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it.
@@ -46,12 +44,10 @@ std::string axis_commands(char name, const chart_axis& axis) {
                           name, axis.low, axis.high);
   if (axis.log_base > 0) text += fmt::format("set logscale {} {}\n", name, axis.log_base);
   std::vector<std::string> ticks;
-  for (auto [value, label] : axis.ticks) {
-    // A tick's label is a format.
-    for (size_t i = label.find('%'); i != std::string::npos; i = label.find('%', i + 2))
-      label.insert(i, 1, '%');
-    ticks.push_back(fmt::format("{} {:e}", literal(printable(label)), value));
-  }
+  ticks.reserve(axis.ticks.size());
+  // A tick's label is a format.
+  for (const auto& [value, label] : axis.ticks)
+    ticks.push_back(fmt::format("{} {:e}", literal(replaced(label, "%", "%%")), value));
   return text + (ticks.empty() ? fmt::format("set format {} '%g'\n", name)
                                : fmt::format("set {}tics ({})\n", name, joined(ticks)));
 }

@@ -15,7 +15,7 @@ struct input_file {
   [[noreturn]] void fail(const std::string& cause) const;
 };
 
-/// Reads UTF-8, UTF-16 or UTF-32. Throws input_error.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Throws input_error.
 input_file read_file(const std::string& path, int64_t max_bytes = MiB);
 
 }  // namespace rafter

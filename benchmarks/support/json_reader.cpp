@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <cstring>
 
 #include "rafter/benchmarks/support/spelling.hpp"
 
@@ -47,19 +46,7 @@ std::optional<std::string> path_to(const Value& from, const void* target, int de
   return std::nullopt;
 }
 
-/// Google Benchmark before 1.5 spelt these as C++ streams do.
-void capitalise_non_finite(std::string& text) {
-  for (const auto& [old, standard] : {std::pair{"\": nan", "\": NaN"},
-                                      {"\": -nan", "\": -NaN"},
-                                      {"\": inf", "\": Inf"},
-                                      {"\": -inf", "\": -Inf"}}) {
-    for (size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + 1)) {
-      if (at > 0 && text[at - 1] != '\\') text.replace(at, std::strlen(old), standard);
-    }
-  }
-}
-
-/// Where Google Benchmark's JSON begins, at the start of a line or of the text.
+/// Where Google Benchmark's JSON begins among a program's own output, or npos.
 size_t start_of_results(const std::string& text) {
   const size_t key = text.find("\"context\"");
   const size_t brace = key == 0 ? std::string::npos : text.find_last_not_of(" \t\r\n", key - 1);
@@ -67,6 +54,13 @@ size_t start_of_results(const std::string& text) {
                  (brace == 0 || text[brace - 1] == '\n')
              ? brace
              : std::string::npos;
+}
+
+[[noreturn]] void refuse_syntax(const input_file& file, size_t at, const char* cause) {
+  if (at > 0 && at >= file.text.size()) file.fail("not JSON, or cut short: it ends too soon");
+  const auto before = std::string_view(file.text).substr(0, at);
+  file.fail(fmt::format("not JSON at line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
+                        at - before.rfind('\n'), cause));
 }
 
 /// By a key at the top, and perhaps one within it.
@@ -105,33 +99,23 @@ json_node json_node::parse(input_file file, const std::string& wanted,
   const auto owner = std::make_shared<document>();
   constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseCommentsFlag |
                              rapidjson::kParseTrailingCommasFlag | rapidjson::kParseNanAndInfFlag;
-  if (owner->root.Parse<flags>(file.text.c_str()).HasParseError()) {
-    capitalise_non_finite(file.text);
-    if (const size_t start = start_of_results(file.text); start != std::string::npos) {
-      // Blanks keep the lines' numbers. A second run's results must not vanish with the banner.
-      std::replace_if(
-          file.text.begin(), file.text.begin() + start, [](char c) { return c != '\n'; }, ' ');
-      owner->root.Parse<flags>(file.text.c_str());
-      if (owner->root.GetParseError() == rapidjson::kParseErrorDocumentRootNotSingular) {
-        if (file.text.find("\"benchmarks\"", owner->root.GetErrorOffset()) != std::string::npos)
-          file.fail("it holds several runs; put each in a file of its own");
-        file.text.resize(owner->root.GetErrorOffset());
-      }
-    }
-    owner->root.Parse<flags>(file.text.c_str());
+  auto& root = owner->root;
+  size_t start = 0;
+  if (root.Parse<flags>(file.text.c_str()).HasParseError() &&
+      start_of_results(file.text) != std::string::npos) {
+    start = start_of_results(file.text);
+    rapidjson::StringStream results(file.text.c_str() + start);
+    if (!root.ParseStream < flags | rapidjson::kParseStopWhenDoneFlag > (results).HasParseError() &&
+        file.text.find("\"benchmarks\"", start + results.Tell()) != std::string::npos)
+      file.fail("it holds several runs; put each in a file of its own");
   }
-  if (owner->root.HasParseError()) {
-    const auto at = owner->root.GetErrorOffset();
-    if (at > 0 && at >= file.text.size()) file.fail("not JSON, or cut short: it ends too soon");
-    file.fail(fmt::format("not JSON at line {}: {}",
-                          std::count(file.text.begin(), file.text.begin() + at, '\n') + 1,
-                          rapidjson::GetParseError_En(owner->root.GetParseError())));
-  }
-  if (const auto kind = kind_of(owner->root);
+  if (root.HasParseError())
+    refuse_syntax(file, start + root.GetErrorOffset(), GetParseError_En(root.GetParseError()));
+  if (const auto kind = kind_of(root);
       kind && std::find(kinds.begin(), kinds.end(), kind->first) == kinds.end())
     file.fail(fmt::format("it is {}, but this command needs {}", kind->second, wanted));
-  owner->file.name = file.name;
-  return {owner, static_cast<const Value*>(&owner->root)};
+  owner->file.name = std::move(file.name);
+  return {owner, static_cast<const Value*>(&root)};
 }
 
 bool json_node::is_object() const { return held(value_).IsObject(); }

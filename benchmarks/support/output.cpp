@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "rafter/benchmarks/support/units.hpp"
+#include "rafter/benchmarks/support/utf8.hpp"
 
 namespace rafter {
 
@@ -11,9 +12,7 @@ std::string csv_cell(std::string cell) {
   if (cell.find_first_of("=+-@\t\r") == 0 && !(cell[0] == '-' && to_number(cell)))
     cell.insert(0, 1, '\'');
   if (cell.find_first_of(",\"\r\n") == std::string::npos) return cell;
-  for (size_t i = cell.find('"'); i != std::string::npos; i = cell.find('"', i + 2))
-    cell.insert(i, 1, '"');
-  return '"' + cell + '"';
+  return '"' + replaced(cell, "\"", "\"\"") + '"';
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {

@@ -62,9 +62,11 @@ bool is_run_in(const fs::path& folder, const fs::path& output) {
 output_file::output_file(const std::string& name) : name_(name), path_(name) {
   std::error_code error;
   const auto status = fs::status(path_, error);
-  if (status.type() == fs::file_type::none) fail(error.message());
-  if (fs::is_directory(status) || !path_.has_filename()) fail("it does not name a file");
-  if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail(std::strerror(errno));
+  if (status.type() == fs::file_type::none) cannot_write(name_, error.message());
+  if (fs::is_directory(status) || !path_.has_filename())
+    cannot_write(name_, "it does not name a file");
+  if (fs::exists(status) && access(path_.c_str(), W_OK) != 0)
+    cannot_write(name_, std::strerror(errno));
   in_place_ = fs::exists(status) && !fs::is_regular_file(status);
   if (in_place_) return;
 
@@ -75,12 +77,13 @@ output_file::output_file(const std::string& name) : name_(name), path_(name) {
       path_.parent_path() / fmt::format(".rafter-{}-{:x}.tmp", getpid(), std::random_device()());
   const int failure = put(temporary_, "wx", "\n", false);
   fs::remove(temporary_, error);
-  if (failure != 0) fail(std::strerror(failure));
+  if (failure != 0) cannot_write(name_, std::strerror(failure));
 }
 
 void output_file::write(std::string_view content) const {
   if (in_place_) {
-    if (const int failure = put(path_, "w", content, false)) fail(std::strerror(failure));
+    if (const int failure = put(path_, "w", content, false))
+      cannot_write(name_, std::strerror(failure));
     return;
   }
   std::error_code error(put(temporary_, "wx", content, true), std::generic_category());
@@ -89,7 +92,7 @@ void output_file::write(std::string_view content) const {
   if (error) {
     const auto cause = error.message();
     fs::remove(temporary_, error);
-    fail(cause);
+    cannot_write(name_, cause);
   }
 }
 
@@ -98,7 +101,7 @@ void output_file::update(const std::function<std::string()>& revise) const {
   for (;;) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path_.c_str(), "a"),
                                                                std::fclose);
-    if (!file) fail(std::strerror(errno));
+    if (!file) cannot_write(name_, std::strerror(errno));
     // On a file system without locks, writing is still better than losing the work.
     const bool locked = flock(fileno(file.get()), LOCK_EX) == 0;
     if (!locked && errno == EINTR) continue;
@@ -110,8 +113,6 @@ void output_file::update(const std::function<std::string()>& revise) const {
       return write(revise());
   }
 }
-
-void output_file::fail(const std::string& cause) const { cannot_write(name_, cause); }
 
 void refuse_to_replace(const std::vector<std::string>& outputs,
                        const std::vector<std::string>& inputs) {

@@ -22,8 +22,6 @@ class output_file {
   void update(const std::function<std::string()>& revise) const;
 
  private:
-  [[noreturn]] void fail(const std::string& cause) const;
-
   std::string name_;
   std::filesystem::path path_;
   std::filesystem::path temporary_;

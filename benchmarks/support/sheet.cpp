@@ -43,17 +43,6 @@ std::optional<quantity> rejoined(const sheet::row& r, size_t c) {
   return read_quantity(r.cells[c - 1] + ',' + r.cells[c]);
 }
 
-/// How many cells a row has if every comma that can be part of a number is.
-size_t least_width(const sheet::row& r) {
-  size_t width = r.cells.size();
-  for (size_t c = 1; c < r.cells.size(); ++c) {
-    if (!rejoined(r, c)) continue;
-    --width;
-    ++c;
-  }
-  return width;
-}
-
 /// A title has fewer cells than the rows below it, and a header may lack its corner.
 size_t find_header(const std::vector<sheet::row>& rows, size_t width) {
   size_t most = 0;
@@ -71,11 +60,8 @@ size_t find_header(const std::vector<sheet::row>& rows, size_t width) {
   // Commas in numbers can make most rows wider than the header, which then looks like a title.
   size_t above = at;
   while (above > 0 && has_figure(rows[above])) --above;
-  const size_t cells = rows[above].cells.size();
-  return filled(rows[above]) > 1 && !has_figure(rows[above]) && cells < found->cells.size() &&
-                 least_width(*found) <= cells
-             ? above
-             : at;
+  const bool outgrown = rows[above].cells.size() < found->cells.size();
+  return outgrown && filled(rows[above]) > 1 && !has_figure(rows[above]) ? above : at;
 }
 
 /// Whether a row reaches past its header. A stray separator at its end does not count, unless a
@@ -186,9 +172,9 @@ void sheet::take(std::vector<row> all, char separator) {
     row kept{r.line, {}};
     for (const size_t c : used) kept.cells.push_back(c < r.cells.size() ? r.cells[c] : "");
     if (!titles.empty() && overflows(r, all[0], separator, rows_are_even)) {
-      fail(r,
-           "it has more cells than the header; quote a number or a name that holds the separator, "
-           "or give every column a title");
+      fail(r, fmt::format("it has more cells than the header in line {}; quote a number or a name "
+                          "that holds the separator, or give every column a title",
+                          all[0].line));
     }
     // Tables that were joined repeat their header.
     if (kept.cells == titles) continue;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -31,12 +30,11 @@ constexpr std::array<size_unit, 9> size_units{{{"B", 1},
                                                {"TB", 1'000'000'000'000}}};
 constexpr int64_t largest = int64_t{1} << 56;
 
-double parse_positive(std::string_view text, std::string_view what) {
-  const double value = to_number(text).value_or(0);
-  if (!std::isnormal(value) || value < 0) {
-    throw input_error(fmt::format("{} must be a number above 0, not '{}'", what, text));
-  }
-  return value;
+/// The number and the unit of "1.5 GB", the unit in lower case. What is no number counts as 0.
+std::pair<double, std::string> number_and_unit(std::string_view text) {
+  const auto unit_begin = text.find_last_of("0123456789.") + 1;
+  return {to_number(text.substr(0, unit_begin)).value_or(0),
+          unit_begin == 0 ? "" : lower_case(trim(text.substr(unit_begin)))};
 }
 
 }  // namespace
@@ -71,40 +69,32 @@ double parse_percent(std::string_view text, std::string_view what, double least,
 }
 
 double parse_seconds(std::string_view text, std::string_view what) {
-  const auto unit_begin = text.find_last_of("0123456789.") + 1;
-  const auto name = lower_case(trim(text.substr(unit_begin)));
+  const auto [number, name] = number_and_unit(text);
   for (const auto& [known, scale] :
        {std::pair{"", 1.}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}) {
-    const double seconds = to_number(text.substr(0, unit_begin)).value_or(0) * scale;
-    if (name == known && seconds >= 1e-3 && seconds <= 1e7) return seconds;
+    if (name == known && number * scale >= 1e-3 && number * scale <= 1e7) return number * scale;
   }
   throw input_error(fmt::format(
       "{} must be a time from 1ms to 100 days, such as 30s or 2min, not '{}'", what, text));
 }
 
 double parse_bandwidth(std::string_view text, std::string_view what) {
-  const double gigabytes = parse_positive(text, what);
-  if (gigabytes < 1e-3 || gigabytes > 1e7) {
-    throw input_error(
-        fmt::format("{} is in GB/s, from 0.001 to 10000000, so not '{}'", what, text));
-  }
-  return gigabytes * 1e9;
+  return parse_number(text, fmt::format("{}, in GB/s,", what), 1e-3, 1e7) * 1e9;
 }
 
 int64_t parse_size(std::string_view text) {
-  const auto unit_begin = text.find_last_of("0123456789.") + 1;
-  const auto name = lower_case(trim(text.substr(unit_begin)));
-  const auto* found = std::find_if(size_units.begin(), size_units.end(),
-                                   [&](const size_unit& u) { return lower_case(u.name) == name; });
-  if (found == size_units.end() || unit_begin == 0) {
-    throw input_error(
-        fmt::format("size '{}' needs a number and a unit, such as 256MiB or 1.5GB", text));
+  const auto [number, name] = number_and_unit(text);
+  for (const auto& u : size_units) {
+    if (lower_case(u.name) != name) continue;
+    const double bytes = number * u.bytes;
+    if (!std::isfinite(bytes) || bytes < 1)
+      throw input_error(fmt::format("size '{}' must be a number of bytes above 0", text));
+    if (bytes > largest)
+      throw input_error(fmt::format("size '{}' is too large for any machine", text));
+    return std::llround(bytes);
   }
-  const double bytes = parse_positive(text.substr(0, unit_begin), "a size") * found->bytes;
-  if (bytes < 1) throw input_error(fmt::format("size '{}' is less than one byte", text));
-  if (bytes > largest)
-    throw input_error(fmt::format("size '{}' is too large for any machine", text));
-  return std::llround(bytes);
+  throw input_error(
+      fmt::format("size '{}' needs a number and a unit, such as 256MiB or 1.5GB", text));
 }
 
 std::vector<int64_t> parse_size_range(std::string_view text) {

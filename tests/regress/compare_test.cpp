@@ -33,7 +33,7 @@ class Compare : public Commands {
 TEST_F(Compare, ReadsRowsOfEveryAge) {
   const auto base =
       gbench(gbench_row("a", "2", R"(, "time_unit": "us")") + gbench_row("b_mean", "7") +
-             gbench_row("b_median", "5") + gbench_row("b_stddev", "nan") +
+             gbench_row("b_median", "5") + gbench_row("b_stddev", "NaN") +
              gbench_row("c", "1", R"(, "error_occurred": true)") +
              gbench_row("real_mean", "1", R"(, "run_type": "iteration")"));
   const auto next = gbench(gbench_row("a", "4000", R"(, "cv": -NaN, "rate": Infinity)") +

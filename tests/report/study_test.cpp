@@ -320,8 +320,8 @@ TEST_F(Study, WhatIsKnownOfTheChipDecidesWhetherALogWasInCache) {
 }
 
 TEST_F(Study, AnotherKindOfFileIsNamed) {
-  for (const auto& [text, kind] : {std::pair{"\x1f\x8b\x08", "gzip"},
-                                   {"PK\x03\x04", ".xlsx"},
+  for (const auto& [text, kind] : {std::pair{"\x1f\x8b\x08", "unpack an archive"},
+                                   {"PK\x03\x04\xed", "a workbook as CSV"},
                                    {R"({"benchmarks": [{"states": []}]})", "nvbench"},
                                    {R"({"results": [{"command": "a"}]})", "hyperfine"}}) {
     const auto file = folder.write("f", text);

@@ -45,6 +45,19 @@ TEST(MachineFile, IsReadAsPeopleSaveIt) {
   }
 }
 
+TEST(InputFile, IsUtf8OrUtf16WithAByteOrderMark) {
+  using namespace std::string_literals;
+  const scratch folder;
+  for (const auto& bytes : {"\u00e9\U0001F600"s, "\xEF\xBB\xBF\u00e9\U0001F600"s,
+                            "\xFF\xFE\xE9\0\x3D\xD8\0\xDE"s, "\xFE\xFF\0\xE9\xD8\x3D\xDE\0"s})
+    EXPECT_EQ(read_file(folder.write("t", bytes)).text, "\u00e9\U0001F600");
+  // UTF-16 without its mark or with half a character, UTF-32, Latin-1, gzip and a workbook.
+  for (const auto& bytes : {"x\0y\0"s, "\xFF\xFE\x3D\xD8x\0"s, "\xFF\xFE\0\0x\0\0\0"s, "caf\xE9"s,
+                            "\x1f\x8b\x08"s, "PK\x03\x04\x14\0\0\0"s})
+    EXPECT_THAT(refusal([&] { read_file(folder.write("t", bytes)); }),
+                HasSubstr("it is not text in UTF-8"));
+}
+
 TEST(MachineFile, BadOnesNameTheirCause) {
   const scratch folder;
   const auto cause = [&](const std::string& text) {
@@ -53,6 +66,8 @@ TEST(MachineFile, BadOnesNameTheirCause) {
   EXPECT_THAT(cause(""), HasSubstr("not JSON"));
   EXPECT_THAT(cause(std::string(500'000, '[')), HasSubstr("not JSON"));
   EXPECT_THAT(cause(std::string(2'000'000, ' ')), HasSubstr("larger than 1 MiB"));
+  EXPECT_THAT(cause("{\n \"peak_GBps\": nan}"), HasSubstr("not JSON at line 2, column 16"));
+  EXPECT_THAT(cause("{\"peak_GBps\": 1} x"), HasSubstr("not JSON at line 1, column 18"));
   EXPECT_THAT(cause("[1]"), HasSubstr("peak_GBps"));
   EXPECT_THAT(cause(R"({"peak_GBps": -3})"), HasSubstr("above 0"));
   EXPECT_THAT(cause(R"({"peak_GBps": "2,039"})"), HasSubstr("'2,039'"));
@@ -115,6 +130,10 @@ TEST(Sheet, ARowThatIsLongerThanItsHeaderIsRefused) {
                 HasSubstr("line 2: it has more cells than the header"))
         << text;
   }
+  // Numbers in a header make it look like a row, and a title with a comma like its header.
+  EXPECT_THAT(
+      refusal([] { const sheet table({"t.csv", "Times, by threads\nname,1,2,4\na,8,4,2\n"}); }),
+      HasSubstr("line 2: it has more cells than the header in line 1"));
   for (const auto* text : {"name,x,y\na,1,2,\nb,3,4,\n", "name,x,y,\na,1,2,new\nb,3,4,\n",
                            "Offers, by name\nname,x,y\na,1,2\nb,3,4\n"}) {
     const sheet table({"t.csv", text});
