@@ -1,12 +1,10 @@
-#include "rafter/benchmarks/regress/bisect.hpp"
-
 #include <filesystem>
 #include <memory>
 
-#include "rafter/benchmarks/cli/gate.hpp"
+#include "rafter/benchmarks/cli/verdicts.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
-#include "rafter/benchmarks/regress/bisection_view.hpp"
+#include "rafter/benchmarks/regress/bisect.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 

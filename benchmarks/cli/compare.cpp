@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "rafter/benchmarks/cli/verdicts.hpp"
-#include "rafter/benchmarks/regress/matched_runs.hpp"
 #include "rafter/benchmarks/regress/run_comparison.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 

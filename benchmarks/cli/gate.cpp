@@ -1,10 +1,9 @@
-#include "rafter/benchmarks/cli/gate.hpp"
-
 #include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "rafter/benchmarks/cli/progress.hpp"
+#include "rafter/benchmarks/cli/verdicts.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/tool_library.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
@@ -57,10 +56,10 @@ int gate_programs(const invocation& call, gate_settings& settings) {
   if (words.size() < 2)
     throw input_error("gate takes BASE_PROGRAM and NEW_PROGRAM, and then the benchmarks to run");
   options.programs = {words[0], words[1]};
-  for (const auto& out : settings.verdicts.files)
+  for (const auto& out : settings.verdicts.files) {
     refuse_to_replace({out.second.name()}, {words[0], words[1]});
-  for (const auto& out : settings.verdicts.files)
     refuse_to_replace({out.second.name()}, call.passed);
+  }
   words.erase(words.begin(), words.begin() + 2);
   prepare_gate(call, settings);
   return deliver(call, settings.verdicts, [&] { return gate_with_progress(call, options); });
@@ -87,7 +86,7 @@ void add_gate_options(command& to, gate_settings& s) {
         }},
        {"--timeout", "TIME", "Stop a program that is silent for this long (default: 60s)",
         [&s](const std::string& text) {
-          s.options.patience_seconds = parse_seconds(text, "--timeout");
+          s.options.timeout_seconds = parse_seconds(text, "--timeout");
         }}});
 }
 

@@ -3,8 +3,7 @@
 
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
-#include "rafter/benchmarks/report/page.hpp"
-#include "rafter/benchmarks/report/summary.hpp"
+#include "rafter/benchmarks/report/views.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -31,17 +30,17 @@ int write_report(const invocation& call, const report_settings& settings) {
   const std::vector<output_file> files(settings.files.begin(), settings.files.end());
   const original_cpus unbound;
 
-  auto all = read_study(settings.inputs, settings.values);
+  auto all = read_inputs(settings.inputs, settings.values);
   for (const auto& path : settings.machines) read_machine_facts(all, path);
   judge_cache_fit(all);
   const auto found = analyse(all, settings.against);
   const auto ranked = decide(all, found, settings.deciding);
-  const auto numbers = study_output(all, found, ranked);
+  const auto numbers = report_output(all, found, ranked);
   for (size_t i = 0; i < files.size(); ++i) {
     const auto name = lower_case(settings.files[i]);
     const auto [text, missing_why] = name.ends_with(".json")  ? page{numbers.json, ""}
                                      : name.ends_with(".csv") ? page{numbers.csv, ""}
-                                                              : study_page(all, found, ranked);
+                                                              : report_page(all, found, ranked);
     files[i].write(text);
     if (!missing_why.empty()) call.err << "rafter: warning: " << missing_why << '\n';
   }

@@ -5,7 +5,6 @@
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
 #include "rafter/benchmarks/regress/comparison_view.hpp"
-#include "rafter/benchmarks/regress/history_view.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
@@ -64,20 +63,17 @@ int deliver(const invocation& call, const verdict_settings& settings,
   result.strict = settings.strict;
   for (auto& c : result.cases) {
     // A wrong result is no change that one could accept.
-    c.allowed = c.outcome != verdict::failed && (c.blocks() || c.undecided()) &&
-                std::any_of(settings.allowed.begin(), settings.allowed.end(),
-                            [&](const pattern& p) { return p.found_in(c.name); });
+    c.allowed =
+        c.outcome != verdict::failed && (c.blocks() || c.undecided()) &&
+        std::ranges::any_of(settings.allowed, [&](const pattern& p) { return p.found_in(c.name); });
   }
-  const auto any = [&](const auto& test) {
-    return std::any_of(result.cases.begin(), result.cases.end(), test);
-  };
+  const auto any = [&](const auto& test) { return std::ranges::any_of(result.cases, test); };
   if (interruption() != 0) {
     result.error = "the gate was interrupted";
   } else if (result.note.empty() &&
              !any([](const auto& c) { return c.ratio || c.outcome == verdict::failed; })) {
-    const auto other = std::find_if(result.cases.begin(), result.cases.end(), [](const auto& c) {
-      return c.outcome == verdict::incomparable;
-    });
+    const auto other =
+        std::ranges::find(result.cases, verdict::incomparable, &compared_case::outcome);
     result.error = "no case of '" + result.base + "' and '" + result.next + "' is comparable: " +
                    (other != result.cases.end()
                         ? "they are from other machines or sizes (" + other->reason + ")"

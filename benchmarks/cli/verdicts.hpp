@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "rafter/benchmarks/cli/options.hpp"
-#include "rafter/benchmarks/regress/comparison.hpp"
+#include "rafter/benchmarks/regress/gate.hpp"
 #include "rafter/benchmarks/support/gnuplot.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/support/pattern.hpp"
 
-// What `compare` and `gate` share.
+// What `compare`, `gate` and `bisect` share.
 namespace rafter {
 
 struct verdict_settings {
@@ -28,5 +28,17 @@ void add_verdict_options(command& to, verdict_settings& settings);
 /// Saves and prints the verdicts, and returns the exit status that they call for.
 int deliver(const invocation& call, const verdict_settings& settings,
             const std::function<comparison()>& compare);
+
+struct gate_settings {
+  gate_options options;
+  start_options start;
+  verdict_settings verdicts;
+};
+
+/// The first of them takes the positional words, into `options.chosen.words`.
+void add_gate_options(command& to, gate_settings& settings);
+
+/// Completes `options`, once only benchmarks are left among its words. Throws input_error.
+void prepare_gate(const invocation& call, gate_settings& settings);
 
 }  // namespace rafter

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
 #include <tuple>
 #include <unordered_map>
 
 #include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/regress/nvbench_file.hpp"
 #include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/json_reader.hpp"
 #include "rafter/model/statistics.hpp"
 
 namespace rafter {
@@ -81,6 +82,71 @@ run_entry summarise(gathered_rows& rows) {
   return e;
 }
 
+std::map<std::string, double> summaries_of(const json_node& state) {
+  std::map<std::string, double> values;
+  if (!state.find("summaries")) return values;
+  for (const auto& summary : state.at("summaries").items()) {
+    const auto tag = summary.at("tag").text();
+    if (!tag.starts_with("nv/") || !summary.find("data")) continue;
+    for (const auto& datum : summary.at("data").items()) {
+      if (datum.text_at("name") == "value" && datum.text_at("type") != "string" &&
+          datum.find("value"))
+        values[tag] = datum.at("value").number();
+    }
+  }
+  return values;
+}
+
+/// By the GPU's time for an isolated launch, as nvbench's own comparison, where there is one.
+void take_time(run_entry& entry, std::map<std::string, double> values, bool cpu_time) {
+  for (const std::string kind :
+       {"nv/cold/time/gpu", "nv/batch/time/gpu", "nv/cold/time/cpu", "nv/cpu_only/time/cpu"}) {
+    if (cpu_time && kind.ends_with("gpu")) continue;
+    const auto time = values.find(kind + "/mean");
+    if (time == values.end() || !(time->second >= 0 && time->second < 1e15)) continue;
+    entry.seconds = time->second;
+    const double samples = values[kind.substr(0, kind.find("/time")) + "/sample_size"];
+    const double error = values[kind + "/stdev/relative"] / std::sqrt(std::max(1.0, samples));
+    entry.error = std::isfinite(error) ? std::abs(error) : 0;
+    return;
+  }
+  entry.failure = "it has no finite time";
+}
+
+bool is_nvbench(const json_node& json) {
+  if (!json.is_object() || !json.find("benchmarks")) return false;
+  const auto all = json.at("benchmarks").items();
+  return all.empty() ? json.find("devices").has_value()
+                     : all[0].is_object() && all[0].find("states").has_value();
+}
+
+/// One for each state that was not skipped.
+std::vector<run_entry> nvbench_entries(const json_node& json, bool cpu_time) {
+  if (json.find("meta")) {
+    const auto version = json.at("meta").at("version").at("json").at("major");
+    if (version.integer() != 1)
+      version.fail("is not 1, the only version of nvbench's format that rafter reads");
+  }
+  std::map<int64_t, std::string> devices;
+  for (const auto& device : json.at("devices").items())
+    devices[device.at("id").integer()] = device.at("name").text();
+
+  std::vector<run_entry> entries;
+  std::map<std::string, int> namesakes;
+  for (const auto& benchmark : json.at("benchmarks").items()) {
+    for (const auto& state : benchmark.at("states").items()) {
+      auto name = benchmark.at("name").text();
+      if (const auto axes = state.text_at("name"); !axes.empty()) name += '/' + axes;
+      if (const int count = ++namesakes[name]; count > 1) name += " #" + std::to_string(count);
+      if (state.flag_at("is_skipped")) continue;
+      take_time(entries.emplace_back(run_entry{
+                    name, state.find("device") ? devices[state.at("device").integer()] : ""}),
+                summaries_of(state), cpu_time);
+    }
+  }
+  return entries;
+}
+
 benchmark_run read_run(const std::string& path, bool cpu_time) {
   const auto json = json_node::parse(
       read_file(path, max_result_bytes), "a file of Google Benchmark, nvbench or rafter",
@@ -89,14 +155,18 @@ benchmark_run read_run(const std::string& path, bool cpu_time) {
   const bool ours = is_rafter_result(json);
   if (!ours && (!json.is_object() || !json.find("benchmarks")))
     json.fail("is not a file of Google Benchmark, nvbench or rafter");
-  if (ours && json.at("context").flag_at("predicted"))
-    json.fail("holds predictions, not measurements");
+  const auto context = json.find("context");
+  const auto in_context = [&](const char* key) {
+    return context ? context->find(key) : std::nullopt;
+  };
+  const auto flagged = [&](const char* key) { return ours && json.at("context").flag_at(key); };
+  if (flagged("predicted")) json.fail("holds predictions, not measurements");
   if (ours && cpu_time) json.fail("holds no CPU times, so --time cpu cannot judge it");
-  auto profile = ours ? json.at("context").find("profile") : std::nullopt;
+  auto profile = ours ? in_context("profile") : std::nullopt;
   // A user's own context is text.
   if (profile && !profile->is_object()) profile.reset();
   const auto platforms = ours ? parse_platforms(json.at("context")) : std::vector<platform>{};
-  const auto other = ours ? "" : describe_machine(json.find("context"));
+  const auto other = ours ? "" : describe_machine(context);
 
   std::vector<gathered_rows> all;
   std::unordered_map<std::string, std::vector<size_t>> namesakes;
@@ -141,16 +211,15 @@ benchmark_run read_run(const std::string& path, bool cpu_time) {
                      [&](size_t x, size_t y) { return all[x].place < all[y].place; });
     for (size_t i = 1; i < same.size(); ++i) all[same[i]].entry.name += fmt::format(" #{}", i + 1);
   }
-  benchmark_run run{path, json.find("context") ? json.at("context").text_at("date") : "", {}};
+  benchmark_run run{path, context ? context->text_at("date") : "", {}, flagged("partial")};
   // Old versions put the month first, which does not sort.
   if (run.date.find('/') != std::string::npos) run.date.clear();
-  run.partial = ours && json.at("context").flag_at("partial");
   for (const auto* key : {"commit", "git_commit_hash", "git_commit", "git_sha", "git_hash"}) {
-    const auto commit = json.find("context") ? json.at("context").find(key) : std::nullopt;
+    const auto commit = in_context(key);
     if (commit && commit->is_text() && run.commit.empty()) run.commit = commit->text();
   }
   // An early profile's commit is that of rafter, and not of the program.
-  if (profile && !json.at("context").find("rafter_commit")) run.commit.clear();
+  if (profile && !in_context("rafter_commit")) run.commit.clear();
   run.entries.reserve(all.size());
   for (auto& rows : all) run.entries.push_back(summarise(rows));
   // It holds a new kernel and the host's code, which no label of the base does.
@@ -165,20 +234,15 @@ benchmark_run read_run(const std::string& path, bool cpu_time) {
 }  // namespace
 
 std::vector<benchmark_run> read_runs(const std::string& path, bool cpu_time) {
-  std::vector<benchmark_run> runs;
   std::error_code absent;
-  if (!std::filesystem::is_directory(path, absent)) {
-    runs.push_back(read_run(path, cpu_time));
-    return runs;
-  }
+  if (!std::filesystem::is_directory(path, absent)) return {read_run(path, cpu_time)};
+  std::vector<benchmark_run> runs;
   for (const auto& file : std::filesystem::recursive_directory_iterator(path)) {
     const auto name = lower_case(file.path().filename().string());
     if (name.ends_with(".json") && !name.starts_with('.') && file.is_regular_file())
       runs.push_back(read_run(file.path().string(), cpu_time));
   }
-  std::sort(runs.begin(), runs.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.date, a.file) < std::tie(b.date, b.file);
-  });
+  std::ranges::sort(runs, {}, [](const auto& run) { return std::tie(run.date, run.file); });
   return runs;
 }
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <memory>
 #include <set>
 
 #include "rafter/benchmarks/host/interrupt.hpp"
-#include "rafter/benchmarks/regress/checkout.hpp"
 #include "rafter/benchmarks/regress/child.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -16,9 +16,31 @@
 namespace rafter {
 namespace {
 
+/// git sets these for its hooks and aliases, and they would lead back to the user's checkout.
+variables away_from_repository() {
+  return {{"GIT_DIR", {}}, {"GIT_WORK_TREE", {}}, {"GIT_INDEX_FILE", {}}};
+}
+
+/// The lines that git prints, in `folder` or else the working folder.
+std::vector<std::string> git(std::vector<std::string> words, const std::string& folder = "") {
+  const auto doing = "running 'git " + words[0] + "'";
+  // Its warnings stay apart from its answer.
+  words.insert(words.begin(), {"/bin/sh", "-c", R"(exec git "$@" >&3)", "sh"});
+  child program("git",
+                {.words = words,
+                 .environment = folder.empty() ? variables{} : away_from_repository(),
+                 .folder = folder},
+                3);
+  program.doing = doing;
+  std::vector<std::string> lines;
+  while (const auto line = program.read_line(INFINITY)) lines.push_back(*line);
+  program.await_end(INFINITY);
+  return lines;
+}
+
 struct built_commit {
   tried_commit facts;
-  std::shared_ptr<checkout> folder;
+  std::shared_ptr<temporary_folder> folder;
   std::string program;
 
   std::string name() const { return facts.commit.substr(0, 12); }
@@ -64,8 +86,21 @@ class commit_search {
 
   void build(built_commit& c) const {
     options_.say(fmt::format("building {} {}", c.name(), shortened(c.facts.subject, 60)));
-    c.folder = std::make_shared<checkout>(c.facts.commit);
-    c.program = c.folder->build(options_.build, options_.program);
+    c.folder = std::make_shared<temporary_folder>();
+    const auto& path = c.folder->path();
+    // A worktree would leave its traces in the user's repository.
+    const auto repository = std::filesystem::absolute(git({"rev-parse", "--git-common-dir"}).at(0));
+    git({"clone", "--quiet", "--shared", "--no-checkout", repository, "."}, path);
+    git({"fetch", "--quiet", "--update-shallow", "origin", c.facts.commit}, path);
+    git({"checkout", "--quiet", "--detach", c.facts.commit}, path);
+    process_request request{{"/bin/sh", "-c", options_.build}, away_from_repository()};
+    request.environment["PWD"] = request.folder = path;
+    child shell(shortened(options_.build, 60), request, child::no_channel);
+    shell.doing = "building";
+    shell.await_end(INFINITY);
+    c.program = path + '/' + options_.program;
+    if (!std::filesystem::is_regular_file(c.program))
+      throw input_error("the build made no '" + options_.program + "'");
   }
 
   comparison measure(const built_commit& base, const built_commit& next,
@@ -74,7 +109,7 @@ class commit_search {
     options.programs = {base.program, next.program};
     options.only = only;
     auto result = gate(options);
-    if (interruption() != 0) throw abandoned{};
+    if (interruption() != 0) throw wait_interrupted{};
     result.base = base.name();
     result.next = next.name();
     return result;
@@ -155,7 +190,7 @@ bisection bisect(const bisect_options& options) {
   bisection result;
   try {
     commit_search(options, result).run();
-  } catch (const abandoned&) {  // NOLINT(bugprone-empty-catch): what was tried is shown.
+  } catch (const wait_interrupted&) {  // NOLINT(bugprone-empty-catch): what was tried is shown.
   }
   return result;
 }

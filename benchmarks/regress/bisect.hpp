@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rafter/benchmarks/regress/gate.hpp"
+#include "rafter/benchmarks/support/output.hpp"
 
 namespace rafter {
 
@@ -34,5 +35,8 @@ struct bisection {
 /// Works on the repository of the working folder, which it only reads. Throws input_error. After an
 /// interrupt it returns what has been tried.
 bisection bisect(const bisect_options& options);
+
+/// The CSV has a row for each commit that was tried.
+output describe(const bisection& result);
 
 }  // namespace rafter

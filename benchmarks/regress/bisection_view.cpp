@@ -1,10 +1,9 @@
-#include "rafter/benchmarks/regress/bisection_view.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
+#include "rafter/benchmarks/regress/bisect.hpp"
 #include "rafter/benchmarks/regress/comparison_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 

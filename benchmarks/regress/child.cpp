@@ -101,14 +101,14 @@ void child::fail(const std::string& cause) const {
 }
 
 template <class Done>
-void child::listen(double patience_seconds, const Done& done) {
+void child::listen(double timeout_seconds, const Done& done) {
   const running_clock clock;
   double paused = 0;
   for (bool ended = false; !done();) {
-    if (interruption() != 0) throw abandoned{};
-    if (clock.seconds() - paused > patience_seconds) {
+    if (interruption() != 0) throw wait_interrupted{};
+    if (clock.seconds() - paused > timeout_seconds) {
       if (!has_progressed())
-        fail(fmt::format("gave no answer for {:g} s while {}{}", patience_seconds, doing,
+        fail(fmt::format("gave no answer for {:g} s while {}{}", timeout_seconds, doing,
                          hang_advice));
       paused = clock.seconds();
     }
@@ -128,19 +128,19 @@ void child::listen(double patience_seconds, const Done& done) {
   }
 }
 
-std::optional<std::string> child::read_line(double patience_seconds) {
+std::optional<std::string> child::read_line(double timeout_seconds) {
   const auto has_line = [&] {
     return received_.find('\n') != std::string::npos || std::ssize(received_) > 16 * MiB;
   };
-  listen(patience_seconds, [&] { return has_line() || !channel_open_; });
+  listen(timeout_seconds, [&] { return has_line() || !channel_open_; });
   if (!has_line()) return std::nullopt;
   auto line = received_.substr(0, received_.find('\n'));
   received_.erase(0, line.size() + 1);
   return line;
 }
 
-void child::await_end(double patience_seconds) {
-  listen(patience_seconds, [] { return false; });
+void child::await_end(double timeout_seconds) {
+  listen(timeout_seconds, [] { return false; });
   if (const auto ending = stop(); ending != describe_ending(0)) fail(ending + " while " + doing);
 }
 

@@ -1,17 +1,50 @@
 #pragma once
 
+#include <poll.h>
+
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "rafter/benchmarks/host/process.hpp"
-#include "rafter/benchmarks/regress/replayed_input.hpp"
 
 namespace rafter {
 
+/// This process's standard input, for any number of programs. A pipe is read only as far as they
+/// read, since a CI service may leave it open and silent. A terminal counts as empty.
+class replayed_input {
+ public:
+  /// `file` is where it may keep a copy.
+  explicit replayed_input(const std::string& file);
+
+  /// What one program gets.
+  class feed {
+   public:
+    explicit feed(replayed_input& input);
+    feed(const feed&) = delete;
+    feed& operator=(const feed&) = delete;
+    ~feed();
+
+    int descriptor() const { return read_end_; }
+    /// What to wait for before the next `advance`.
+    pollfd awaited();
+    void advance();
+
+   private:
+    replayed_input& input_;
+    int read_end_ = -1, write_end_ = -1;
+    size_t sent_ = 0;
+  };
+
+ private:
+  std::string file_ = "/dev/null";  ///< Empty for a pipe.
+  std::string text_;
+  bool ended_ = false;
+};
+
 /// Thrown when an interrupt ends the wait for a program.
-struct abandoned {};
+struct wait_interrupted {};
 
 /// A program under the gate, which is killed with all its children at the end. Whatever goes wrong
 /// with it throws input_error.
@@ -33,9 +66,9 @@ class child {
 
   int channel() const { return channel_; }
   /// None once it has ended, or closed the descriptor.
-  std::optional<std::string> read_line(double patience_seconds);
+  std::optional<std::string> read_line(double timeout_seconds);
   /// Waits for its end, which must be a good one.
-  void await_end(double patience_seconds);
+  void await_end(double timeout_seconds);
   void signal(int number) const;
   /// Says how it ended.
   std::string stop();
@@ -48,7 +81,7 @@ class child {
   bool has_ended() const;
   /// Returns once `done` holds or it has ended, and all that it sent has been read.
   template <class Done>
-  void listen(double patience_seconds, const Done& done);
+  void listen(double timeout_seconds, const Done& done);
 
   std::string program_;
   std::optional<replayed_input::feed> input_;

@@ -14,10 +14,18 @@ namespace rafter {
 enum class verdict { failed, missing, slower, incomparable, inconclusive, faster, added, same };
 
 /// As users see it: `added` is "new".
-std::string name_of(verdict v);
+inline std::string name_of(verdict v) {
+  return std::array{"failed",       "missing", "slower", "incomparable",
+                    "inconclusive", "faster",  "new",    "same"}[static_cast<size_t>(v)];
+}
 
 /// `threshold` is a fraction, and `ratio` is new time over base time.
-verdict judge(const interval& ratio, double threshold);
+inline verdict judge(const interval& ratio, double threshold) {
+  const double limit = 1 + threshold;
+  if (ratio.low > limit) return verdict::slower;
+  if (ratio.high < 1 / limit) return verdict::faster;
+  return ratio.low >= 1 / limit && ratio.high <= limit ? verdict::same : verdict::inconclusive;
+}
 
 /// What a case comes to in one run of a Kokkos program.
 struct side_totals {
@@ -59,6 +67,8 @@ struct comparison {
   std::vector<run_origin> runs;
   size_t base_runs = 0;  ///< They come first.
   std::string note;      ///< Why nothing is compared, where that is no error.
+
+  bool fails(const compared_case& c) const { return c.blocks() || (strict && c.undecided()); }
 };
 
 }  // namespace rafter

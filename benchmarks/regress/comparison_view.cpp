@@ -11,13 +11,11 @@
 #include <tuple>
 #include <utility>
 
-#include "rafter/benchmarks/regress/history_view.hpp"
-#include "rafter/benchmarks/regress/totals_view.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/html.hpp"
 #include "rafter/benchmarks/support/markup.hpp"
-#include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/text.hpp"
+#include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
@@ -25,11 +23,18 @@ namespace {
 constexpr size_t most_shown = 60;
 constexpr size_t most_drawn = 300;
 
+/// Whether a long table omits the case, as a small part of the run with no clear change.
+bool is_left_out(const comparison& result, const compared_case& c) {
+  return result.cases.size() > 12 && c.totals && (*c.totals)[0].share < 0.01 &&
+         (*c.totals)[1].share < 0.01 &&
+         (c.outcome == verdict::same || (c.outcome == verdict::inconclusive && !result.strict));
+}
+
 std::vector<const compared_case*> worst_first(const comparison& result) {
   std::vector<const compared_case*> cases;
   cases.reserve(result.cases.size());
   for (const auto& c : result.cases) {
-    if (!is_clutter(result, c)) cases.push_back(&c);
+    if (!is_left_out(result, c)) cases.push_back(&c);
   }
   const auto key = [](const compared_case* c) {
     return std::tuple(!c->blocks(), std::min(c->outcome, verdict::incomparable),
@@ -55,35 +60,49 @@ std::string sparkline(const std::vector<double>& history) {
   return line;
 }
 
-bool has_history(const comparison& result) {
-  return std::any_of(result.cases.begin(), result.cases.end(),
-                     [](const auto& c) { return !c.history.empty(); });
+bool has_totals(const comparison& result) {
+  return std::ranges::any_of(result.cases, [](const auto& c) { return c.totals.has_value(); });
 }
+
+/// The share of the run, the calls and one call's time. Each says "BASE to NEW" if it has changed.
+std::vector<std::string> totals_cells(const compared_case& c) {
+  if (!c.totals) return {};
+  const auto& [base, next] = *c.totals;
+  const auto& latest = next.seconds > 0 ? next : base;
+  const auto share = latest.share < 0.01 ? "<1%" : percent(latest.share);
+  if (latest.calls == 0) return {share, "-", "-"};
+  const auto one_call = [](const side_totals& t) {
+    return format_seconds(t.seconds / static_cast<double>(t.calls));
+  };
+  const bool changed = c.outcome == verdict::slower || c.outcome == verdict::faster;
+  return {share,
+          (base.calls == next.calls ? "" : std::to_string(base.calls) + " to ") +
+              std::to_string(next.calls),
+          (changed && base.calls > 0 ? one_call(base) + " to " : "") + one_call(latest)};
+}
+
+/// The verdict, and the figures that the terminal and Markdown set beside it.
+struct verdict_columns {
+  explicit verdict_columns(const comparison& result)
+      : history(
+            std::ranges::any_of(result.cases, [](const auto& c) { return !c.history.empty(); })) {
+    if (history) titles.emplace_back("history");
+    if (has_totals(result)) titles.insert(titles.end(), {"of the run", "calls", "one call"});
+  }
+
+  std::vector<std::string> cells(const compared_case& c) const {
+    auto all = verdict_cells(c);
+    if (history) all.push_back(sparkline(c.history));
+    std::ranges::copy(totals_cells(c), std::back_inserter(all));
+    return all;
+  }
+
+  bool history;
+  std::vector<std::string> titles{"verdict", "ratio", "interval"};
+};
 
 std::string spell_ratio(double ratio) {
   return ratio < 100 ? fmt::format("{:.2f}", ratio) : fmt::format("{:.3g}", ratio);
-}
-
-/// The verdict, the ratio and its interval.
-std::vector<std::string> verdict_cells(const compared_case& c) {
-  const auto word = name_of(c.outcome) + (c.allowed ? " (allowed)" : "");
-  if (!c.ratio) return {word, "", ""};
-  return {word, spell_ratio(c.ratio->centre),
-          spell_ratio(c.ratio->low) + "-" + spell_ratio(c.ratio->high)};
-}
-
-std::string note_on(const comparison& result, const compared_case& c) {
-  std::vector parts{shortened(c.reason, 300), latest_change(result, c)};
-  std::erase(parts, "");
-  return joined(parts, "; ");
-}
-
-bool fails(const comparison& result, const compared_case& c) {
-  return c.blocks() || (result.strict && c.undecided());
-}
-
-bool any_fails(const comparison& result) {
-  return std::ranges::any_of(result.cases, [&](const auto& c) { return fails(result, c); });
 }
 
 /// The verdict on the change as a whole, which claims no more than the cases show.
@@ -92,7 +111,7 @@ std::string headline(const comparison& result) {
     return static_cast<size_t>(std::ranges::count_if(result.cases, test));
   };
   if (!result.error.empty()) return "error";
-  if (any_fails(result)) return "failed";
+  if (count([&](const auto& c) { return result.fails(c); }) > 0) return "failed";
   if (!result.note.empty()) return "nothing to compare yet";
   if (const size_t allowed =
           count([](const auto& c) { return c.allowed && c.outcome <= verdict::slower; }))
@@ -128,15 +147,14 @@ std::string footnotes(const comparison& result) {
   std::string text =
       "The ratio is the new time divided by the base time. The intervals are simultaneous 95% "
       "confidence intervals.";
-  if (!totals_titles(result).empty())
+  if (has_totals(result))
     text += " Each time is a total over the run. A small part of it must change by more to count.";
-  if (std::ranges::any_of(result.cases, [&](const auto& c) { return is_clutter(result, c); }))
+  if (std::ranges::any_of(result.cases, [&](const auto& c) { return is_left_out(result, c); }))
     text += " Labels under 1% of the run with no clear change are only in the JSON and CSV.";
   if (result.cases.size() > most_shown && worst_first(result).size() == most_shown)
     text += fmt::format(" Only the worst {} cases are shown; the JSON output has all of them.",
                         most_shown);
-  if (std::any_of(result.cases.begin(), result.cases.end(),
-                  [](const auto& c) { return c.outcome == verdict::inconclusive; }))
+  if (std::ranges::count(result.cases, verdict::inconclusive, &compared_case::outcome) > 0)
     text += " To decide the inconclusive cases, use " + result.advice + ".";
   return text;
 }
@@ -162,40 +180,29 @@ std::string findings_html(const comparison& result) {
   return html;
 }
 
-std::vector<records::cell> ratio_cells(const compared_case& c) {
-  if (!c.ratio) return {{}, {}, {}};
-  return {c.ratio->centre, c.ratio->low, c.ratio->high};
-}
-
-void write_changes(json_writer& json, const comparison& result, const compared_case& c) {
-  records changes{{"date", "commit", "file", "ratio"}, {}};
-  for (size_t l = 1; l < c.levels.size(); ++l) {
-    const auto& [file, date, commit] = result.runs[c.runs[c.levels[l].begin]];
-    changes.rows.push_back({date, commit, file, c.levels[l].value / c.levels[l - 1].value});
-  }
-  changes.write(json.key("changes"));
-}
-
-/// Some readers of JUnit show the message, and GitLab shows the body.
-std::string outcome_element(const std::string& tag, const std::string& message,
-                            const std::string& body) {
-  return fmt::format("<{0} message=\"{1}\">{2}</{0}>", tag, message, body);
-}
-
 }  // namespace
 
+std::vector<std::string> verdict_cells(const compared_case& c) {
+  const auto word = name_of(c.outcome) + (c.allowed ? " (allowed)" : "");
+  if (!c.ratio) return {word, "", ""};
+  return {word, spell_ratio(c.ratio->centre),
+          spell_ratio(c.ratio->low) + "-" + spell_ratio(c.ratio->high)};
+}
+
+std::string note_on(const comparison& result, const compared_case& c) {
+  std::vector parts{shortened(c.reason, 300), latest_change(result, c)};
+  std::erase(parts, "");
+  return joined(parts, "; ");
+}
+
 std::string comparison_text(const comparison& result) {
-  text_table table({"verdict", "ratio", "interval"}, 1);
-  if (has_history(result)) table.add_column("history", text_table::right);
-  for (const auto& title : totals_titles(result)) table.add_column(title, text_table::right);
+  const verdict_columns columns(result);
+  text_table table(columns.titles, 1);
   std::string said;
   for (const auto* c : worst_first(result)) {
-    auto cells = verdict_cells(*c);
-    if (has_history(result)) cells.push_back(sparkline(c->history));
-    std::ranges::copy(totals_cells(*c), std::back_inserter(cells));
     const auto note = note_on(result, *c);
     const bool repeats = std::exchange(said, note) == note && c->outcome == verdict::incomparable;
-    table.add_row(cells,
+    table.add_row(columns.cells(*c),
                   shortened(c->name, 92) + (note.empty() || repeats ? "" : " (" + note + ")"));
   }
   return wrapped(sides(result)) + (result.cases.empty() ? "" : table.str()) +
@@ -206,23 +213,20 @@ std::string comparison_text(const comparison& result) {
 std::string comparison_markdown(const comparison& result) {
   if (!result.error.empty())
     return "### Benchmarks: error\n\n" + markdown_code(result.error) + "\n";
-  const bool history = has_history(result);
-  std::string titles = history ? " History |" : "", rules = history ? " --- |" : "";
-  for (const auto& title : totals_titles(result)) {
+  const verdict_columns columns(result);
+  std::string titles, rules;
+  for (const auto& title : columns.titles) {
     titles += fmt::format(" {:c}{} |", std::toupper(title[0]), title.substr(1));
-    rules += " ---: |";
+    rules += title == "verdict" || title == "history" ? " --- |" : " ---: |";
   }
   auto text = fmt::format(
-      "### Benchmarks: {}\n\n{} compared with the base, {}. {}\n\n| Case | Verdict | Ratio | "
-      "Interval |{} Note "
-      "|\n| --- | --- | ---: | ---: |{} --- |\n",
+      "### Benchmarks: {}\n\n{} compared with the base, {}. {}\n\n| Case |{} Note |\n| --- |{} --- "
+      "|\n",
       headline(result), markdown_code(result.next), markdown_code(result.base), tally(result),
       titles, rules);
   for (const auto* c : worst_first(result)) {
-    auto cells = verdict_cells(*c);
-    if (fails(result, *c)) cells[0] = "**" + cells[0] + "**";
-    if (history) cells.push_back(sparkline(c->history));
-    std::ranges::copy(totals_cells(*c), std::back_inserter(cells));
+    auto cells = columns.cells(*c);
+    if (result.fails(*c)) cells[0] = "**" + cells[0] + "**";
     text += fmt::format("| {} | {} | {} |\n", markdown_code(shortened(c->name, 300)),
                         joined(cells, " | "), markdown_code(note_on(result, *c)));
   }
@@ -259,71 +263,6 @@ std::string comparison_html(const comparison& result) {
     body += element("p", std::string("This page has no figures: ") + error.what());
   }
   return html_page(title, body);
-}
-
-void write_comparison(json_writer& json, const comparison& result) {
-  json.member("base", result.base);
-  json.member("new", result.next);
-  json.member("threshold", result.threshold);
-  if (!result.note.empty()) json.member("note", result.note);
-  json.key("cases").array(result.cases, [&](const compared_case& c) {
-    json.object([&] {
-      json.member("name", c.name);
-      json.member("verdict", name_of(c.outcome));
-      const auto cells = ratio_cells(c);
-      json.member("ratio", cells[0]);
-      json.member("low", cells[1]);
-      json.member("high", cells[2]);
-      write_totals(json, c);
-      if (c.allowed) json.member("allowed", true);
-      if (!c.reason.empty()) json.member("reason", c.reason);
-      if (!c.history.empty()) json.member("history", c.history);
-      if (c.levels.size() > 1) write_changes(json, result, c);
-    });
-  });
-}
-
-std::string comparison_json(const comparison& result) {
-  json_writer json;
-  json.object([&] { write_comparison(json, result); });
-  return json.str();
-}
-
-std::string comparison_csv(const comparison& result) {
-  records all{{"name", "verdict", "ratio", "low", "high", "allowed", "reason", "latest_change"},
-              {}};
-  for (const auto& c : result.cases) {
-    const auto cells = ratio_cells(c);
-    all.rows.push_back({c.name, name_of(c.outcome), cells[0], cells[1], cells[2], c.allowed,
-                        c.reason, latest_change(result, c)});
-  }
-  return all.csv();
-}
-
-std::string comparison_junit(const comparison& result) {
-  std::string body;
-  std::map<std::string, size_t> counts;
-  for (const auto& c : result.cases) {
-    const std::string element = fails(result, c) ? "failure" : c.undecided() ? "skipped" : "";
-    auto cells = verdict_cells(c);
-    cells.push_back(note_on(result, c));
-    std::erase(cells, "");
-    const auto summary = xml_text(joined(cells));
-    ++counts[element];
-    body += fmt::format(
-        "  <testcase classname=\"rafter\" name=\"{}\">{}</testcase>\n", xml_text(c.name),
-        element.empty() ? "<system-out>" + summary + "</system-out>"
-                        : outcome_element(element, summary, xml_text(c.name) + ": " + summary));
-  }
-  const int errors = result.error.empty() ? 0 : 1;
-  if (errors > 0)
-    body += fmt::format("  <testcase classname=\"rafter\" name=\"comparison\">{}</testcase>\n",
-                        outcome_element("error", xml_text(result.error), xml_text(result.error)));
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"rafter\" "
-      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{} "
-      "</testsuite>\n</testsuites>\n",
-      result.cases.size() + errors, counts["failure"], errors, counts["skipped"], body);
 }
 
 }  // namespace rafter

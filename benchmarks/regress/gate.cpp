@@ -8,7 +8,7 @@
 
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/regress/child.hpp"
-#include "rafter/benchmarks/regress/contest.hpp"
+#include "rafter/benchmarks/regress/rounds.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 
 namespace rafter {
@@ -22,9 +22,9 @@ constexpr double seconds_a_suspect = 80;
 constexpr double seconds_if_failed = 40;
 constexpr size_t least_starts = 3;
 
-void look(std::vector<contest>& all, double threshold, bool last) {
+void look(std::vector<gated_case>& all, double threshold, bool last) {
   // The minor cases together get the share of the error that one other does.
-  const auto minors = static_cast<size_t>(std::ranges::count(all, true, &contest::minor));
+  const auto minors = static_cast<size_t>(std::ranges::count(all, true, &gated_case::minor));
   const size_t shares = all.size() - minors + (minors > 0 ? 1 : 0);
   for (auto& c : all) {
     const auto ratio = interval_of_starts(c.starts, shares * (c.minor ? minors : 1), last);
@@ -35,11 +35,11 @@ void look(std::vector<contest>& all, double threshold, bool last) {
   }
 }
 
-void sample_until_decided(const gate_options& options, std::vector<contest>& all) {
-  const auto run_round = options.kind == program_kind::kokkos ? kokkos_rounds(options)
-                         : options.kind == program_kind::google_benchmark
-                             ? google_benchmark_rounds(options)
-                             : rafter_rounds(options);
+void sample_until_decided(const gate_options& options, std::vector<gated_case>& all) {
+  const auto programs = options.kind == program_kind::kokkos ? kokkos_rounds(options)
+                        : options.kind == program_kind::google_benchmark
+                            ? google_benchmark_rounds(options)
+                            : rafter_rounds(options);
   const auto count = [&](const auto& test) {
     return static_cast<size_t>(std::count_if(all.begin(), all.end(), test));
   };
@@ -48,7 +48,7 @@ void sample_until_decided(const gate_options& options, std::vector<contest>& all
              return c.result.outcome == verdict::slower && c.names_cause;
            }) > 0;
   };
-  const auto is_suspect = [&](const contest& c) {
+  const auto is_suspect = [&](const gated_case& c) {
     return !has_failed() && c.open && !c.minor && !c.starts.empty() &&
            trimmed_mean(c.starts) > 0.8 * std::log1p(options.threshold * c.threshold_factor);
   };
@@ -59,7 +59,8 @@ void sample_until_decided(const gate_options& options, std::vector<contest>& all
       options.progress(count([](const auto& c) { return !c.open; }), all.size(),
                        fmt::format("round {}: {}", round + 1, next));
     };
-    run_round(all, {round, 0.25, options.budget_seconds.value_or(INFINITY) - began, announce});
+    programs->run_round(all,
+                        {round, 0.25, options.budget_seconds.value_or(INFINITY) - began, announce});
     look(all, options.threshold, false);
     const double usual_budget =
         seconds_a_case * static_cast<double>(count([](const auto& c) { return !c.minor; })) +
@@ -101,10 +102,10 @@ std::optional<interval> interval_of_starts(const std::vector<double>& starts, si
 }
 
 comparison gate(const gate_options& options) {
-  std::vector<contest> all;
+  std::vector<gated_case> all;
   try {
     sample_until_decided(options, all);
-  } catch (const abandoned&) {  // NOLINT(bugprone-empty-catch): what was sampled is judged.
+  } catch (const wait_interrupted&) {  // NOLINT(bugprone-empty-catch): what was sampled is judged.
   } catch (const std::filesystem::filesystem_error& error) {
     throw input_error(std::string("cannot copy the working folder: ") + error.what());
   }

@@ -25,7 +25,7 @@ struct gate_options {
   bool cpu_time = false;
   double threshold = 0.05;
   std::optional<double> budget_seconds;  ///< For all the cases together.
-  double patience_seconds = 60;          ///< For one answer.
+  double timeout_seconds = 60;           ///< For one answer.
   /// Told how many cases are decided, how many there are, and what comes next.
   std::function<void(size_t, size_t, const std::string&)> progress;
   std::function<void(const std::string&)> warn = [](const std::string&) {};
@@ -39,12 +39,5 @@ comparison gate(const gate_options& options);
 /// is no time to look. The looks share the 5% of error, and so do the cases.
 std::optional<interval> interval_of_starts(const std::vector<double>& starts, size_t cases,
                                            bool last_look);
-
-/// The program on one side, with its arguments.
-inline std::vector<std::string> command_of(const gate_options& options, size_t side) {
-  auto words = options.arguments;
-  words.insert(words.begin(), options.programs[side]);
-  return words;
-}
 
 }  // namespace rafter

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "rafter/benchmarks/regress/benchmark_file.hpp"
-#include "rafter/benchmarks/regress/contest.hpp"
+#include "rafter/benchmarks/regress/rounds.hpp"
 #include "rafter/benchmarks/regress/side_starter.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/pattern.hpp"
@@ -32,19 +32,19 @@ std::string exactly(const std::string& name) {
   return text + '$';
 }
 
-class benchmark_programs {
+class benchmark_programs : public program_pair {
  public:
   explicit benchmark_programs(const gate_options& options) : options_(options), sides_(options) {}
 
-  void run_round(std::vector<contest>& all, const round_plan& round) {
+  void run_round(std::vector<gated_case>& all, const round_plan& round) override {
     sides_.restore();
     if (round.number == 0) all = benchmarks(round);
     for (auto& c : all) {
       if (!c.open) continue;
       round.announce(c.result.name);
       const double sample = samples_.try_emplace(c.result.name, short_sample).first->second;
-      race(c, sample == short_sample ? round.seconds_a_case : 0,
-           [&](size_t side) { return time(side, c, sample); });
+      time_in_turns(c, sample == short_sample ? round.seconds_a_case : 0,
+                    [&](size_t side) { return time(side, c, sample); });
       if (round.number == 0 && c.open && !user_chose_time())
         try_long_samples(c, std::clamp(round.seconds_left / 10 / static_cast<double>(all.size()),
                                        long_sample / 5, long_sample));
@@ -60,11 +60,11 @@ class benchmark_programs {
 
   /// Short samples miss a cost that comes once in many iterations. Long ones take their place if
   /// they keep telling another story.
-  void try_long_samples(contest& c, double sample) {
+  void try_long_samples(gated_case& c, double sample) {
     const double by_short = c.starts[0];
     c.starts.clear();
     do {
-      race(c, 0, [&](size_t side) { return time(side, c, sample); });
+      time_in_turns(c, 0, [&](size_t side) { return time(side, c, sample); });
       if (!c.open) return;
       if (std::abs(median(c.starts) - by_short) < std::log1p(options_.threshold)) {
         c.starts = {by_short};
@@ -79,7 +79,7 @@ class benchmark_programs {
   std::string run(size_t side, const std::vector<std::string>& flags, const std::string& doing) {
     const auto program = sides_.start(side, flags, {});
     program->doing = doing;
-    program->await_end(options_.patience_seconds);
+    program->await_end(options_.timeout_seconds);
     return program->printed();
   }
 
@@ -106,7 +106,7 @@ class benchmark_programs {
   }
 
   /// A program may print more than its list, so a line counts only once it has run.
-  std::vector<contest> benchmarks(const round_plan& round) {
+  std::vector<gated_case> benchmarks(const round_plan& round) {
     std::array<std::vector<std::string>, 2> names;
     std::map<std::string, std::string> failures;
     for (const size_t side : {0, 1}) {
@@ -130,7 +130,7 @@ class benchmark_programs {
                         "matches nothing",
                         options_.programs[side]));
     }
-    auto all = contests_of(names, options_);
+    auto all = match_cases(names, options_);
     for (auto& c : all) {
       if (failures.contains(c.result.name)) c.close(verdict::failed, failures[c.result.name]);
     }
@@ -142,10 +142,9 @@ class benchmark_programs {
            pattern(options_.chosen.filter, "--filter").found_in(name);
   }
 
-  double time(size_t side, contest& c, double sample) {
+  double time(size_t side, gated_case& c, double sample) {
     const auto all = results(side, listed_as_.at(c.result.name), sample);
-    const auto own = std::find_if(all.begin(), all.end(),
-                                  [&](const run_entry& e) { return e.name == c.result.name; });
+    const auto own = std::ranges::find(all, c.result.name, &run_entry::name);
     if (own != all.end() && own->failure.empty() && own->seconds > 0) return own->seconds;
     if (own != all.end() && own->failure.empty()) {
       c.close(verdict::inconclusive, "a time is 0");
@@ -166,10 +165,8 @@ class benchmark_programs {
 
 }  // namespace
 
-round_runner google_benchmark_rounds(const gate_options& options) {
-  return
-      [programs = std::make_shared<benchmark_programs>(options)](
-          std::vector<contest>& all, const round_plan& round) { programs->run_round(all, round); };
+std::unique_ptr<program_pair> google_benchmark_rounds(const gate_options& options) {
+  return std::make_unique<benchmark_programs>(options);
 }
 
 }  // namespace rafter

@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/regress/history_view.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "rafter/benchmarks/regress/comparison_view.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 

@@ -2,12 +2,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <csignal>
 #include <memory>
+#include <random>
+#include <utility>
 
-#include "rafter/benchmarks/regress/contest.hpp"
-#include "rafter/benchmarks/regress/kokkos_pair.hpp"
-#include "rafter/benchmarks/regress/total_time.hpp"
+#include "rafter/benchmarks/host/tool_library.hpp"
+#include "rafter/benchmarks/profile/preload/timing_record.hpp"
+#include "rafter/benchmarks/regress/rounds.hpp"
+#include "rafter/benchmarks/regress/run_times.hpp"
+#include "rafter/benchmarks/regress/side_starter.hpp"
+#include "rafter/benchmarks/regress/worker.hpp"
 #include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/stopwatch.hpp"
 
 namespace rafter {
 namespace {
@@ -16,6 +24,106 @@ namespace {
 constexpr double minor_share = 0.01;
 /// The same for the time outside the kernels, which holds the system's start of the program.
 constexpr double minor_outside_share = 0.2;
+
+/// Long beside refilling the caches. It varies, or the same kernel would begin every turn.
+constexpr double shortest_turn = 0.005, longest_turn = 0.015;
+/// It bounds the search for a launch that the other side never makes.
+constexpr double longest_catching_up = 0.5;
+
+/// Runs two Kokkos programs to their ends, in turns. One runs for some milliseconds, and the other
+/// then runs up to the same launch, so that both meet the machine in the same state. The jobs of a
+/// launcher run one after the other.
+class kokkos_pair {
+ public:
+  explicit kokkos_pair(const gate_options& options) : options_(options), sides_(options) {}
+
+  std::array<run_times, 2> run() {
+    static std::mt19937 random(std::random_device{}());
+    std::uniform_real_distribution turn(shortest_turn, longest_turn);
+    sides_.restore();
+    first_ = 1 - first_;
+    for (const size_t side : {first_, 1 - first_}) start(side);
+    // Each side leads and follows equally often.
+    for (size_t leader = random() % 2; programs_[0] || programs_[1]; leader = 1 - leader) {
+      take_turn(leader, programs_[1 - leader] ? turn(random) : longest_catching_up, {});
+      const auto goal = programs_[leader] ? counterpart(leader) : position{};
+      if (goal.calls > 0) take_turn(1 - leader, longest_catching_up, goal);
+    }
+    return runs_;
+  }
+
+ private:
+  struct position {
+    int64_t calls = 0;
+    std::string label;
+  };
+
+  std::string folder(size_t side) const {
+    return fmt::format("{}/times{}", sides_.scratch(), side);
+  }
+
+  void start(size_t side) {
+    std::filesystem::remove_all(folder(side));
+    std::filesystem::create_directory(folder(side));
+    lifetimes_[side] = {};
+    child& program =
+        *(programs_[side] = sides_.start(side, {}, {{tool::timing_variable, folder(side)}}));
+    if (options_.launcher.empty()) {
+      program.hang_advice += ", and if it is an MPI job, use --launcher";
+    } else {
+      program.doing = "running";
+      program.has_progressed = [this, side, seen = int64_t{0}]() mutable {
+        const int64_t before =
+            std::exchange(seen, read_run_times(folder(side), 0)[whole_run].calls());
+        return seen > before;
+      };
+    }
+    await_report(side);
+  }
+
+  void await_report(size_t side) {
+    child& program = *programs_[side];
+    if (const auto line = program.read_line(options_.timeout_seconds)) {
+      // Its threads may spin, as they do between kernels in a real run.
+      program.signal(SIGSTOP);
+      positions_[side] = {std::atoll(line->c_str()), line->substr(line->find('\t') + 1)};
+      program.doing = "running";
+      if (positions_[side].calls > 0)
+        program.doing += ", after " + readable_label(positions_[side].label, false);
+      return;
+    }
+    program.await_end(options_.timeout_seconds);
+    runs_[side] = read_run_times(folder(side), lifetimes_[side].seconds());
+    if (runs_[side].empty()) program.fail(tool_not_loaded);
+    programs_[side].reset();
+  }
+
+  void take_turn(size_t side, double seconds, const position& goal) {
+    if (!programs_[side]) return;
+    send_message(programs_[side]->channel(),
+                 {fmt::format("{:.0f} {}", seconds * 1e9, goal.calls), goal.label});
+    programs_[side]->signal(SIGCONT);
+    await_report(side);
+  }
+
+  /// The launch of the other side that matches the latest one of `side`. No calls if none does.
+  position counterpart(size_t side) const {
+    auto [calls, label] = positions_[side];
+    if (runs_[0].empty() || runs_[1].empty()) return {calls, label};
+    if (!runs_[0].contains(label) || !runs_[1].contains(label)) return {};
+    const double share =
+        static_cast<double>(calls) / static_cast<double>(runs_[side].at(label).calls());
+    return {std::llround(share * static_cast<double>(runs_[1 - side].at(label).calls())), label};
+  }
+
+  const gate_options& options_;
+  side_starter sides_;
+  size_t first_ = 0;
+  std::array<std::unique_ptr<child>, 2> programs_;
+  std::array<position, 2> positions_;
+  std::array<stopwatch, 2> lifetimes_;
+  std::array<run_times, 2> runs_;  ///< The latest that have ended.
+};
 
 bool is_kernel(const std::string& name) { return name != whole_run && name != outside_kernels; }
 
@@ -27,18 +135,18 @@ std::vector<std::string> names_in(const run_times& run) {
   return names;
 }
 
-class kokkos_programs {
+class kokkos_programs : public program_pair {
  public:
   explicit kokkos_programs(const gate_options& options) : options_(options), pair_(options) {}
 
-  void run_round(std::vector<contest>& all, const round_plan& round) {
+  void run_round(std::vector<gated_case>& all, const round_plan& round) override {
     round.announce("both programs");
     give_readable_names(starts_.emplace_back(pair_.run()));
     const auto& [base, next] = starts_.back();
     if (round.number == 0) {
       if (base.at(whole_run).calls() + next.at(whole_run).calls() == 0)
         throw input_error("neither program launched a Kokkos kernel");
-      all = contests_of({names_in(base), names_in(next)}, options_);
+      all = match_cases({names_in(base), names_in(next)}, options_);
     }
     // The first round cannot keep sides in step whose counts of launches differ. It goes
     // once three better ones can give an interval.
@@ -69,7 +177,7 @@ class kokkos_programs {
     return median(values);
   }
 
-  void update(contest& c) const {
+  void update(gated_case& c) const {
     const auto& name = c.result.name;
     std::array<side_totals, 2> totals{};
     for (const size_t side : {0, 1}) {
@@ -95,7 +203,7 @@ class kokkos_programs {
 
   /// A build has ended early if every kernel of the base's last loop has fewer calls, in each
   /// start.
-  void check_end(std::vector<contest>& all) const {
+  void check_end(std::vector<gated_case>& all) const {
     const auto run_time = [&](size_t side) { return usual(side, whole_run, &case_times::seconds); };
     if (run_time(1) > run_time(0)) return;
     std::string example;
@@ -115,7 +223,7 @@ class kokkos_programs {
       if (most == 0) return;
     }
     auto run = std::ranges::find(all, whole_run, [](const auto& c) { return c.result.name; });
-    if (run == all.end()) update(*(run = all.insert(run, contest{{whole_run}})));
+    if (run == all.end()) update(*(run = all.insert(run, gated_case{{whole_run}})));
     run->close(verdict::missing, "the new build ends early, after " + example +
                                      "; if it needs fewer steps, use --allow 'whole run'");
   }
@@ -127,10 +235,8 @@ class kokkos_programs {
 
 }  // namespace
 
-round_runner kokkos_rounds(const gate_options& options) {
-  return
-      [programs = std::make_shared<kokkos_programs>(options)](
-          std::vector<contest>& all, const round_plan& round) { programs->run_round(all, round); };
+std::unique_ptr<program_pair> kokkos_rounds(const gate_options& options) {
+  return std::make_unique<kokkos_programs>(options);
 }
 
 }  // namespace rafter

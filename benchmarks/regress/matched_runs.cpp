@@ -1,12 +1,11 @@
-#include "rafter/benchmarks/regress/matched_runs.hpp"
-
+// Which stored times of a case may be held against each other.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "rafter/benchmarks/regress/run_comparison.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
@@ -37,7 +36,7 @@ std::string unlike(const run_entry& one, const run_entry& other) {
   for (const auto& fact : split(other.machine, ", ")) std::erase(facts, fact);
   std::erase(facts, "");
   if (one.shape != other.shape && !one.shape.empty()) facts.push_back("shape " + one.shape);
-  return facts.empty() ? "not recorded" : fmt::format("{}", fmt::join(facts, ", "));
+  return facts.empty() ? "not recorded" : joined(facts);
 }
 
 }  // namespace

@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/regress/private_folder.hpp"
-
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -8,7 +6,7 @@
 #include <vector>
 
 #include "rafter/benchmarks/host/interrupt.hpp"
-#include "rafter/benchmarks/regress/child.hpp"
+#include "rafter/benchmarks/regress/side_starter.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
@@ -99,7 +97,7 @@ void private_folder::remove_changes(const fs::path& folder) const {
 void private_folder::restore() {
   remove_changes(copy_);
   for (auto& [path, e] : entries_) {
-    if (interruption() != 0) throw abandoned{};
+    if (interruption() != 0) throw wait_interrupted{};
     if (fs::exists(fs::symlink_status(path))) continue;
     if (e.type == fs::file_type::directory) {
       fs::create_directory(path);

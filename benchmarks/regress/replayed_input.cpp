@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/regress/replayed_input.hpp"
-
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "rafter/benchmarks/regress/child.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

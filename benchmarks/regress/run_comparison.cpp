@@ -7,8 +7,7 @@
 #include <filesystem>
 #include <map>
 
-#include "rafter/benchmarks/regress/history_view.hpp"
-#include "rafter/benchmarks/regress/run_noise.hpp"
+#include "rafter/benchmarks/regress/comparison_view.hpp"
 
 namespace rafter {
 namespace {

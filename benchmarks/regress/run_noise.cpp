@@ -1,8 +1,8 @@
-#include "rafter/benchmarks/regress/run_noise.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
+
+#include "rafter/benchmarks/regress/run_comparison.hpp"
 
 namespace rafter {
 namespace {
@@ -45,14 +45,12 @@ struct evidence {
 
 void add_side(evidence& e, const entry_runs& runs, double sign) {
   const size_t used = std::min(runs.size(), level_runs);
-  std::vector<double> times;
   std::vector<double> roofs;
   for (size_t i = runs.size() - used; i < runs.size(); ++i) {
-    times.push_back(std::log(runs[i]->seconds));
     roofs.push_back(std::log(std::max(1.0, runs[i]->roof)));
     e.sampling += std::pow(runs[i]->error / used, 2);
   }
-  e.change += sign * median(times);
+  e.change += sign * median(log_times(runs, level_runs));
   e.drift -= sign * median(roofs);
   e.runs_factor += (used > 2 ? 1.4 : 1) / used;
 

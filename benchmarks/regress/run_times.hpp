@@ -37,4 +37,9 @@ run_times read_run_times(const std::string& folder, double seconds);
 /// number, they cannot be matched, and are judged together.
 void give_readable_names(std::array<run_times, 2>& runs);
 
+/// For each start, the logarithm of a case's total time in the new build over that in the base.
+/// The program's own spikes return at the same launches in every start, and count. Those of the
+/// machine do not, and are left out.
+std::vector<double> total_time_ratios(const std::vector<std::array<case_times, 2>>& starts);
+
 }  // namespace rafter

@@ -44,7 +44,8 @@ void side_starter::restore() {
 std::unique_ptr<child> side_starter::start(size_t side, const std::vector<std::string>& flags,
                                            variables environment) {
   const auto& folder = folders_[side];
-  auto words = command_of(options_, side);
+  auto words = options_.arguments;
+  words.insert(words.begin(), options_.programs[side]);
   std::error_code absent;
   if (words[0].find('/') != std::string::npos || std::filesystem::is_regular_file(words[0], absent))
     words[0] = std::filesystem::absolute(words[0]);

@@ -1,9 +1,8 @@
-#include "rafter/benchmarks/regress/total_time.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "rafter/benchmarks/regress/run_times.hpp"
 #include "rafter/model/statistics.hpp"
 
 namespace rafter {

@@ -129,10 +129,7 @@ std::optional<message> receive_request() {
 
 bool send_message(int descriptor, const message& fields) {
   std::string line;
-  for (auto field : fields) {
-    std::replace_if(field.begin(), field.end(), [](char c) { return c == '\t' || c == '\n'; }, ' ');
-    line += field + '\t';
-  }
+  for (const auto& field : fields) line += replaced(replaced(field, "\t", " "), "\n", " ") + '\t';
   line.back() = '\n';
   return send(descriptor, line.data(), line.size(), MSG_NOSIGNAL) == std::ssize(line);
 }

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/report/study.hpp"
+#include "rafter/benchmarks/report/inputs.hpp"
 
 namespace rafter {
 namespace {
@@ -34,7 +34,7 @@ int64_t published_cache(const std::string& name) {
 
 }  // namespace
 
-void judge_cache_fit(study& all) {
+void judge_cache_fit(report_data& all) {
   std::map<size_t, double> undecided;
   for (auto& on : all.platforms) {
     if (on.cache_bytes == 0 && !on.tabulated)

@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/report/figures.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <map>
 
 #include "rafter/benchmarks/predict/roofline_view.hpp"
+#include "rafter/benchmarks/report/page_parts.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/portability.hpp"
@@ -23,9 +22,9 @@ marker marker_for(size_t i) {
 }
 
 /// Each curve's entries, by their place on the axis.
-using sweep = std::map<std::string, std::map<int64_t, const study_entry*>>;
+using sweep = std::map<std::string, std::map<int64_t, const report_entry*>>;
 
-std::optional<int64_t> place_on(const study_entry& e, const std::string& name) {
+std::optional<int64_t> place_on(const report_entry& e, const std::string& name) {
   if (name == "size") return e.field_bytes > 0 ? std::optional(e.field_bytes) : std::nullopt;
   // One axis is swept with the other at 0.
   const auto other = text_on(e.setting, name == "halo" ? "pad" : "halo");
@@ -117,7 +116,7 @@ chart cascade_chart(const problem_findings& problem) {
   return c;
 }
 
-std::vector<chart> roofline_charts(const study& all) {
+std::vector<chart> roofline_charts(const report_data& all) {
   std::map<size_t, roofline_machine> machines;
   for (const auto& [run, places] : all.runs) {
     for (auto& m : roofline_machines(run)) {
@@ -149,7 +148,7 @@ std::vector<chart> roofline_charts(const study& all) {
   return charts;
 }
 
-std::vector<chart> sweep_charts(const study& all) {
+std::vector<chart> sweep_charts(const report_data& all) {
   std::vector<chart> charts;
   for (const std::string name : {"halo", "pad", "size"}) {
     std::map<std::string, sweep> sweeps;

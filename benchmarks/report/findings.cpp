@@ -11,16 +11,16 @@
 namespace rafter {
 namespace {
 
-using entry_list = std::vector<const study_entry*>;
+using entry_list = std::vector<const report_entry*>;
 
-std::optional<double> architectural_efficiency(const study& all, const study_entry& e,
+std::optional<double> architectural_efficiency(const report_data& all, const report_entry& e,
                                                const std::string& against) {
   if (against == "roof") return e.of_roof;
   const auto& peak = all.platforms[e.platform].peak;
   return e.bytes_per_second && peak ? *e.bytes_per_second / *peak : e.of_peak;
 }
 
-void score(variant_scores& v, const std::vector<double>& best, const std::vector<bool>& has_basis) {
+void score(variant_scores& v, const std::vector<double>& best, bool all_have_basis) {
   std::vector<double> application;
   std::vector<double> architectural;
   for (size_t p = 0; p < v.cells.size(); ++p) {
@@ -38,11 +38,10 @@ void score(variant_scores& v, const std::vector<double>& best, const std::vector
   v.application = everywhere ? v.application_supported : 0;
   if (architectural.size() < v.supported) return;
   if (v.supported > 0) v.architectural_supported = portability(architectural);
-  if (std::find(has_basis.begin(), has_basis.end(), false) == has_basis.end())
-    v.architectural = everywhere ? v.architectural_supported : 0;
+  if (all_have_basis) v.architectural = everywhere ? v.architectural_supported : 0;
 }
 
-problem_findings analyse_problem(const study& all, const entry_list& entries,
+problem_findings analyse_problem(const report_data& all, const entry_list& entries,
                                  const std::string& against, std::set<size_t>& repeated) {
   // A table speaks of its own platforms. A measured problem is missing from any machine that lacks
   // it.
@@ -57,14 +56,14 @@ problem_findings analyse_problem(const study& all, const entry_list& entries,
   const bool is_secondary =
       first.kind != origin::table &&
       std::ranges::any_of(all.platforms, [&](const auto& p) { return p.kind < first.kind; });
-  problem_findings problem{first.problem() +
-                           (is_secondary ? " (" + name_of(first.kind) + ")" : "")};
-  std::vector<bool> has_basis;
+  problem_findings problem{first.problem() + (is_secondary ? " (" + name_of(first.kind) + ")" : ""),
+                           is_secondary};
+  bool all_have_basis = true;
   for (auto& [platform, place] : column) {
     place = problem.platforms.size();
     problem.platforms.push_back(platform);
     const auto& on = all.platforms[platform];
-    has_basis.push_back(against == "roof" ? on.measured.has_value() : on.peak || on.tabulated);
+    if (against == "roof" ? !on.measured : !on.peak && !on.tabulated) all_have_basis = false;
   }
 
   std::map<std::string, size_t> row;
@@ -82,25 +81,21 @@ problem_findings analyse_problem(const study& all, const entry_list& entries,
     for (size_t p = 0; p < best.size(); ++p)
       best[p] = std::max(best[p], v.cells[p].entry != nullptr ? v.cells[p].entry->rate : 0);
   }
-  for (auto& v : problem.variants) score(v, best, has_basis);
-  std::stable_sort(problem.variants.begin(), problem.variants.end(),
-                   [](const auto& a, const auto& b) {
-                     return std::tie(a.supported, a.application_supported) >
-                            std::tie(b.supported, b.application_supported);
-                   });
-  if (!is_secondary) problem.answer = choose_for_all(problem);
+  for (auto& v : problem.variants) score(v, best, all_have_basis);
+  std::ranges::stable_sort(problem.variants, std::greater(), [](const auto& v) {
+    return std::pair(v.supported, v.application_supported);
+  });
   return problem;
 }
 
-std::vector<const study_entry*> headlines(const study& all,
-                                          const std::vector<problem_findings>& problems) {
-  const auto key = [&](const study_entry* e) {
-    const bool cached =
-        std::find(e->doubts.begin(), e->doubts.end(), "in_cache") != e->doubts.end();
+std::vector<const report_entry*> headlines(const report_data& all,
+                                           const std::vector<problem_findings>& problems) {
+  const auto key = [&](const report_entry* e) {
+    const bool cached = std::ranges::count(e->doubts, "in_cache") > 0;
     return std::tuple(e->kind == all.platforms[e->platform].kind, !cached,
                       e->kernel == "stream/triad", e->bytes_per_second);
   };
-  std::vector<const study_entry*> best(all.platforms.size());
+  std::vector<const report_entry*> best(all.platforms.size());
   for (const auto& problem : problems) {
     for (const auto& v : problem.variants) {
       for (const auto& cell : v.cells) {
@@ -115,7 +110,7 @@ std::vector<const study_entry*> headlines(const study& all,
 
 }  // namespace
 
-findings analyse(const study& all, std::string against) {
+findings analyse(const report_data& all, std::string against) {
   if (against.empty()) {
     const auto having = [&](const char* basis) {
       std::set<size_t> platforms;
@@ -124,12 +119,10 @@ findings analyse(const study& all, std::string against) {
       }
       return platforms.size();
     };
-    against = having("peak") > having("roof") &&
-                      (having("roof") == 0 ||
-                       std::ranges::none_of(
-                           all.platforms, [](const auto& p) { return p.kind == origin::imported; }))
-                  ? "peak"
-                  : "roof";
+    const bool has_logs =
+        std::ranges::count(all.platforms, origin::imported, &report_platform::kind) > 0;
+    against =
+        having("peak") > having("roof") && (having("roof") == 0 || !has_logs) ? "peak" : "roof";
   }
   // Measured, predicted and imported figures are each compared among themselves.
   std::vector<entry_list> groups;
@@ -141,8 +134,14 @@ findings analyse(const study& all, std::string against) {
 
   findings found{against, {}, {}, all.warnings};
   std::set<size_t> repeated;
-  for (const auto& entries : groups)
-    found.problems.push_back(analyse_problem(all, entries, against, repeated));
+  for (const auto& entries : groups) {
+    const auto& problem =
+        found.problems.emplace_back(analyse_problem(all, entries, against, repeated));
+    for (const auto& v : problem.variants) found.has_gaps |= v.supported < v.cells.size();
+    if (const auto best = choose_for_problem(problem); best && !problem.is_secondary)
+      found.answers.emplace_back(problem.name, *best);
+  }
+  std::ranges::stable_partition(found.answers, [](const auto& a) { return a.second.is_layout; });
   found.headline = headlines(all, found.problems);
   for (const auto* e : found.headline) {
     const auto* on = e != nullptr ? &all.platforms[e->platform] : nullptr;
@@ -156,7 +155,7 @@ findings analyse(const study& all, std::string against) {
                              "and the fastest of equal ones.");
   std::map<std::pair<size_t, std::string>, size_t> doubts;
   for (const auto& e : all.entries) {
-    for (const auto& doubt : e.doubts) ++doubts[{e.platform, doubt}];
+    for (const auto& doubt : e.doubts) ++doubts[{e.platform, *found.doubts.insert(doubt).first}];
   }
   for (const auto& [what, count] : doubts)
     found.warnings.push_back(fmt::format("{}: {} of its results {} marked {}.",

@@ -3,15 +3,17 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "rafter/benchmarks/report/study.hpp"
+#include "rafter/benchmarks/core/factor.hpp"
+#include "rafter/benchmarks/report/inputs.hpp"
 
 namespace rafter {
 
 struct variant_scores {
   struct cell {
-    const study_entry* entry = nullptr;  ///< Null if it is missing there.
+    const report_entry* entry = nullptr;  ///< Null if it is missing there.
     double application = 0;
     std::optional<double> architectural;
   };
@@ -27,44 +29,54 @@ struct variant_scores {
   std::set<std::string> doubts;
 };
 
-/// The one layout, or else variant, that serves all of a problem's platforms best.
+/// The one layout, or else variant, that serves several platforms best.
 struct best_choice {
   struct cost {
-    /// Its time over that platform's own best; empty if it did not run.
+    size_t platform = 0;
+    /// Its time over that of the best one choice there; empty if it did not run.
     std::optional<factor> times;
     std::string local_best;
 
     bool tie() const { return times && times->judge() == factor::within_noise; }
   };
 
-  std::string name;
-  bool is_layout = false;
-  std::vector<cost> costs;        ///< For each of the problem's platforms.
-  std::vector<std::string> ties;  ///< Other choices that noise does not tell from it anywhere.
-  /// The others that ran on as many platforms, with their mean costs against it; fastest first.
+  std::string key;   ///< "field_last"
+  std::string name;  ///< "field_last (SoA)"
+  bool is_layout = true;
+  size_t problems = 1;
+  std::vector<cost> costs;
+  std::vector<std::string> ties;  ///< The others that ran as widely, and are within noise of it.
+  /// The rest of those, with their mean costs against it; fastest first.
   std::vector<std::pair<std::string, factor>> rivals;
   std::set<std::string> doubts;
 };
 
 struct problem_findings {
   std::string name;
+  bool is_secondary = false;  ///< Predicted or imported, beside figures of a better kind.
   std::vector<size_t> platforms;
   std::vector<variant_scores> variants;  ///< Most portable first.
-  std::optional<best_choice> answer;     ///< If there is a choice.
 };
 
-/// Points into the study.
+/// Points into the data.
 struct findings {
   std::string against;  ///< "roof" or "peak".
   std::vector<problem_findings> problems;
   /// For each platform its best triad, or else its fastest case; null if it has no bandwidth.
-  std::vector<const study_entry*> headline;
+  std::vector<const report_entry*> headline;
   std::vector<std::string> warnings;
+  std::set<std::string> doubts;  ///< Of any result.
+  bool has_gaps = false;         ///< Some variant did not run on all its problem's platforms.
+  /// By problem, where there is a choice. Those of a layout come first.
+  std::vector<std::pair<std::string, best_choice>> answers;
 };
 
 /// An empty `against` takes the basis that most platforms have.
-findings analyse(const study& all, std::string against);
+findings analyse(const report_data& all, std::string against);
 
-std::optional<best_choice> choose_for_all(const problem_findings& problem);
+/// The most portable choice in one problem.
+std::optional<best_choice> choose_for_problem(const problem_findings& problem);
+/// The one layout for all the problems of the measured machines.
+std::optional<best_choice> choose_common_layout(const report_data& all);
 
 }  // namespace rafter

@@ -1,12 +1,8 @@
-#include "rafter/benchmarks/report/first_page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "rafter/benchmarks/report/offers_view.hpp"
-#include "rafter/benchmarks/support/html.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
+#include "rafter/benchmarks/report/page_parts.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
@@ -44,7 +40,7 @@ std::string bar_cell(const offer& o, const bar_column& column, bool measured) {
       element("span", text), shapes);
 }
 
-std::string ranking_chart(const study& all, const decision& d) {
+std::string ranking_chart(const report_data& all, const decision& d) {
   std::vector<bar_column> columns{{"score", &offer::score, 1},
                                   {"score per 1,000 of price", &offer::per_price, 1e3},
                                   {"score per kW", &offer::per_watt, 1e3},
@@ -68,7 +64,7 @@ std::string ranking_chart(const study& all, const decision& d) {
   html += "<th class=\"word rules\">rules</th></tr></thead><tbody>\n";
   for (const auto& o : d.offers) {
     const auto& on = all.platforms[o.platform];
-    const auto mark = on.kind == origin::imported ? " " + element("mark", origin_mark(on)) : "";
+    const auto mark = on.kind == origin::imported ? " " + element("mark", "imported") : "";
     html +=
         fmt::format("<tr>{}<td class=\"word\" title=\"{}\">{}{}</td>", element("td", rank_text(o)),
                     xml_text(on.label), xml_text(shortened(on.label, 48)), mark);
@@ -81,7 +77,7 @@ std::string ranking_chart(const study& all, const decision& d) {
 
 }  // namespace
 
-std::string first_page(const study& all, const decision& d) {
+std::string first_page(const report_data& all, const decision& d) {
   std::string html = "<section class=\"decision\">" + element("h1", "The offers, ranked");
   for (const auto& line : verdict_of(all, d))
     html += element("p", line, "class=\"verdict\"") + '\n';

@@ -34,7 +34,7 @@ void name_curves(std::vector<curve>& to, const std::vector<curve>& own, const st
 
 void add_scaling(page_parts& page, const std::vector<measured_platform>& all) {
   std::vector<curve> curves;
-  spelt_table table{
+  cell_table table{
       {"machine", "case", "threads for 90% of the best", "best GB/s", "with threads"}, 2, {}};
   for (const auto& on : all) {
     const auto own = scaling_curves(on.cases);
@@ -52,10 +52,10 @@ void add_scaling(page_parts& page, const std::vector<measured_platform>& all) {
 
 void add_latency(page_parts& page, const std::vector<measured_platform>& all) {
   std::vector<curve> curves;
-  spelt_table table{{"machine", "a load from memory", "on pages of", "a launch with its fence",
-                     "data moved in that time"},
-                    1,
-                    {}};
+  cell_table table{{"machine", "a load from memory", "on pages of", "a launch with its fence",
+                    "data moved in that time"},
+                   1,
+                   {}};
   for (const auto& on : all) {
     name_curves(curves, latency_curves(on.cases), on.label);
     std::vector<std::string> row{on.label, "-", "-", "-", "-"};
@@ -93,7 +93,7 @@ void add_nodes(page_parts& page, const std::vector<measured_platform>& all) {
 }
 
 void add_transfers(page_parts& page, const std::vector<measured_platform>& all) {
-  spelt_table table{{"machine", "copy", "GB/s", "passes over the data in that time"}, 2, {}};
+  cell_table table{{"machine", "copy", "GB/s", "passes over the data in that time"}, 2, {}};
   for (const auto& on : all) {
     for (const auto* c : on.cases) {
       if (c->axis_text("host_memory").empty() || !c->has("bytes_per_second")) continue;
@@ -110,7 +110,7 @@ void add_transfers(page_parts& page, const std::vector<measured_platform>& all) 
 
 }  // namespace
 
-void add_hardware_sections(page_parts& page, const study& all) {
+void add_hardware_sections(page_parts& page, const report_data& all) {
   std::vector<measured_platform> platforms;
   for (const auto& [run, places] : all.runs) {
     for (size_t p = 0; p < places.size() && !run.predicted; ++p) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "rafter/benchmarks/report/study.hpp"
+#include "rafter/benchmarks/report/inputs.hpp"
 #include "rafter/benchmarks/support/json_reader.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/support/spelling.hpp"
@@ -100,7 +100,7 @@ machine_facts facts_in_table(const input_file& file, std::vector<std::string>& w
 
 }  // namespace
 
-void read_machine_facts(study& into, const std::string& path) {
+void read_machine_facts(report_data& into, const std::string& path) {
   const auto file = read_file(path);
   const auto all =
       looks_like_json(file) ? facts_in_json(file) : facts_in_table(file, into.warnings);

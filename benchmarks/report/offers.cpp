@@ -29,7 +29,7 @@ double score_of(const decision& d, const std::vector<weight>& weights, size_t pl
   return std::exp(sum / total_of(weights));
 }
 
-offer offer_of(const study& all, const findings& found, const decision& d, size_t platform) {
+offer offer_of(const report_data& all, const findings& found, const decision& d, size_t platform) {
   const auto& on = all.platforms[platform];
   offer o{.platform = platform, .rules_broken = broken_rules(all, platform)};
   if (const auto* e = found.headline[platform]; e != nullptr && e->kernel == "stream/triad")
@@ -47,7 +47,7 @@ offer offer_of(const study& all, const findings& found, const decision& d, size_
       const double error = 3 * best.noise * share * w.value / total_of(d.weights);
       squares += error * error;
       sum += error;
-      o.is_bound = o.is_bound || std::ranges::count(best.doubts, "upper_bound") > 0;
+      o.is_bound = o.is_bound || best.is_bound;
     }
   }
   // A model errs alike in all its problems, where the samples of a run do not.
@@ -56,7 +56,7 @@ offer offer_of(const study& all, const findings& found, const decision& d, size_
   return o;
 }
 
-size_t platform_named(const study& all, const std::string& typed) {
+size_t platform_named(const report_data& all, const std::string& typed) {
   std::vector<std::string> labels;
   for (const auto& p : all.platforms) {
     const auto label = lower_case(p.label);
@@ -80,7 +80,8 @@ void give_ranks(std::vector<offer>& offers) {
   }
 }
 
-std::vector<std::string> upsets_of(const study& all, const decision& d, size_t baseline) {
+std::vector<std::string> sensitivity_of(const report_data& all, const decision& d,
+                                        size_t baseline) {
   std::vector<std::string> found;
   for (size_t i = 0; i < d.weights.size() && d.weights.size() > 1; ++i) {
     for (const double factor : {0.5, 2.0}) {
@@ -111,7 +112,7 @@ std::optional<double> relative_rate(const decision& d, const weight& w, size_t p
   return std::exp(sum);
 }
 
-decision decide(const study& all, const findings& found, const decision_options& options) {
+decision decide(const report_data& all, const findings& found, const decision_options& options) {
   decision d{.problems = rate_problems(all), .layout = choose_common_layout(all)};
   d.weights = options.weights_file ? read_weights(*options.weights_file, all, d.problems)
                                    : default_weights(all, d.problems);
@@ -134,7 +135,7 @@ decision decide(const study& all, const findings& found, const decision_options&
     if (on.watts) o.per_watt = whole / *on.watts;
   }
   give_ranks(d.offers);
-  if (d.baseline) d.upsets = upsets_of(all, d, *d.baseline);
+  if (d.baseline) d.sensitivity = sensitivity_of(all, d, *d.baseline);
   return d;
 }
 

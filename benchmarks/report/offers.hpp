@@ -1,12 +1,48 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "rafter/benchmarks/report/findings.hpp"
-#include "rafter/benchmarks/report/weights.hpp"
 
 // What a buyer decides from.
 namespace rafter {
+
+/// One platform's best variant of a problem.
+struct best_rate {
+  double rate = 0;
+  double noise = 0;
+  bool is_bound = false;  ///< A prediction that is only an upper bound.
+};
+
+struct rated_problem {
+  std::string name;
+  std::string kernel;                ///< FAMILY/KERNEL. A profiled kernel's family is "profile".
+  std::map<size_t, best_rate> best;  ///< By platform, of its own kind of figures.
+  double seconds = 0;                ///< Of a profiled kernel, on the first platform that has it.
+
+  std::string family() const { return kernel.substr(0, kernel.find('/')); }
+};
+
+/// Without those of tables. One that failed on a platform has no rate there.
+std::vector<rated_problem> rate_problems(const report_data& all);
+
+/// A family, or a row of the user's table.
+struct weight {
+  std::string name;
+  double value;
+  std::map<size_t, double> shares;  ///< Of its problems, by their places. They add up to 1.
+};
+
+/// The families weigh alike.
+std::vector<weight> default_weights(const report_data& all,
+                                    const std::vector<rated_problem>& problems);
+/// From a table, or from the times in a profile. Throws input_error.
+std::vector<weight> read_weights(const std::string& path, const report_data& all,
+                                 const std::vector<rated_problem>& problems);
 
 struct offer {
   size_t platform = 0;
@@ -21,26 +57,14 @@ struct offer {
   std::vector<std::string> rules_broken;
 };
 
-/// The one layout for all the measured machines.
-struct common_layout {
-  struct cost {
-    size_t platform;
-    factor times;  ///< Over the best one layout there, as a geometric mean over the problems.
-    std::string local_best;
-  };
-  std::string name;
-  size_t problems;
-  std::vector<cost> costs;
-};
-
 struct decision {
   std::vector<rated_problem> problems;
   std::vector<weight> weights;
   std::optional<size_t> baseline;
   std::vector<offer> offers;  ///< Best first, and then those without a score by their triad.
   /// For each halved or doubled weight under which another offer wins, a sentence.
-  std::vector<std::string> upsets;
-  std::optional<common_layout> layout;
+  std::vector<std::string> sensitivity;
+  std::optional<best_choice> layout;
   std::vector<std::string> warnings;
 };
 
@@ -49,13 +73,12 @@ struct decision_options {
 };
 
 /// Throws input_error.
-decision decide(const study& all, const findings& found, const decision_options& options);
+decision decide(const report_data& all, const findings& found, const decision_options& options);
 
 /// The weighted geometric mean over one weight's problems, if both platforms have them all.
 std::optional<double> relative_rate(const decision& d, const weight& w, size_t platform,
                                     size_t baseline);
 
-std::vector<std::string> broken_rules(const study& all, size_t platform);
-std::optional<common_layout> choose_common_layout(const study& all);
+std::vector<std::string> broken_rules(const report_data& all, size_t platform);
 
 }  // namespace rafter

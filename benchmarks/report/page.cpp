@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/report/page.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,14 +6,7 @@
 
 #include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
-#include "rafter/benchmarks/report/figures.hpp"
-#include "rafter/benchmarks/report/first_page.hpp"
-#include "rafter/benchmarks/report/offers_view.hpp"
 #include "rafter/benchmarks/report/page_parts.hpp"
-#include "rafter/benchmarks/report/summary.hpp"
-#include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/html.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
@@ -23,7 +14,7 @@ namespace {
 
 class page_writer : page_parts {
  public:
-  page_writer(const study& all, const findings& found, const decision& d)
+  page_writer(const report_data& all, const findings& found, const decision& d)
       : all_(all), found_(found), decision_(d) {}
 
   page write() {
@@ -52,25 +43,17 @@ class page_writer : page_parts {
   const std::string& label(size_t platform) const { return all_.platforms[platform].label; }
 
   /// The problem is named in its first variant's row.
-  void begin_row(const problem_findings& problem, const variant_scores& v) {
-    html_ += &v != problem.variants.data()
-                 ? "<tr>"
-                 : "<tr class=\"first\">" +
-                       element("th", problem.name,
-                               fmt::format("rowspan=\"{}\"", problem.variants.size()));
+  static std::string row_opening(const problem_findings& problem, const variant_scores& v) {
+    if (&v != problem.variants.data()) return "<tr>";
+    return "<tr class=\"first\">" +
+           element("th", problem.name, fmt::format("rowspan=\"{}\"", problem.variants.size()));
   }
 
   void answers() {
-    if (std::ranges::none_of(found_.problems, [](const auto& p) { return p.answer.has_value(); }))
-      return;
+    if (found_.answers.empty()) return;
     const bool several = all_.platforms.size() > 1;
     begin_details("The best layout or variant in each problem");
-    for (const bool layouts : {true, false}) {
-      for (const auto& problem : found_.problems) {
-        if (problem.answer && problem.answer->is_layout == layouts)
-          answer(problem, *problem.answer, several);
-      }
-    }
+    for (const auto& [problem, best] : found_.answers) answer(problem, best, several);
     paragraph(std::string(several ? "The choice is the one with the smallest mean slowdown from "
                                     "each machine's fastest. "
                                   : "") +
@@ -80,21 +63,20 @@ class page_writer : page_parts {
     end_details();
   }
 
-  void answer(const problem_findings& problem, const best_choice& best, bool several) {
+  void answer(const std::string& problem, const best_choice& best, bool several) {
     html_ +=
-        fmt::format("<section class=\"answer\"><p>{} {}{}</p>", element("span", problem.name + ":"),
+        fmt::format("<section class=\"answer\"><p>{} {}{}</p>", element("span", problem + ":"),
                     element("strong", answer_name(best)), doubt_mark(doubts_text(best.doubts)));
     for (size_t p = 0; several && p < best.costs.size(); ++p) {
       const auto& cost = best.costs[p];
       const auto rival =
           cost.times || cost.local_best.empty() ? "" : "; the fastest there is " + cost.local_best;
       const bool undecided = cost.times && cost.times->judge() == factor::too_noisy;
-      html_ +=
-          fmt::format("<span class=\"chip {}\">{} {}</span> ",
-                      cost.tie()  ? "good"
-                      : undecided ? ""
-                                  : "poor",
-                      element("b", label(problem.platforms[p])), xml_text(cost_text(cost) + rival));
+      html_ += fmt::format("<span class=\"chip {}\">{} {}</span> ",
+                           cost.tie()  ? "good"
+                           : undecided ? ""
+                                       : "poor",
+                           element("b", label(cost.platform)), xml_text(cost_text(cost) + rival));
     }
     paragraph(answer_notes(best));
     html_ += "</section>\n";
@@ -124,10 +106,6 @@ class page_writer : page_parts {
         "fastest variant on each machine. Architectural efficiency compares it with " +
         std::string(found_.against == "roof" ? "the measured roofline."
                                              : "the datasheet's bandwidth."));
-    const auto gap = [](const auto& v) { return v.supported < v.cells.size(); };
-    const bool gaps = std::any_of(
-        found_.problems.begin(), found_.problems.end(),
-        [&](const auto& p) { return std::any_of(p.variants.begin(), p.variants.end(), gap); });
     std::vector<std::string> titles{"problem",
                                     "variant",
                                     "application",
@@ -135,9 +113,9 @@ class page_writer : page_parts {
                                     "ran on",
                                     "application, where it ran",
                                     "architectural, where it ran"};
-    titles.resize(gaps ? 7 : 4);
+    titles.resize(found_.has_gaps ? 7 : 4);
     begin_table(titles, 2);
-    std::vector<const problem_findings*> contested;
+    std::vector<const problem_findings*> compared;
     for (const auto& problem : found_.problems) {
       for (const auto& v : problem.variants) {
         std::vector cells{v.name,
@@ -147,25 +125,22 @@ class page_writer : page_parts {
                           share_text(v.application_supported),
                           share_text(v.architectural_supported)};
         cells.resize(titles.size() - 1);
-        begin_row(problem, v);
-        row(cells, 1, doubts_text(v.doubts));
+        row(cells, 1, doubts_text(v.doubts), row_opening(problem, v));
       }
-      if (problem.platforms.size() > 1 && problem.variants.size() > 1)
-        contested.push_back(&problem);
+      if (problem.platforms.size() > 1 && problem.variants.size() > 1) compared.push_back(&problem);
     }
     end_table();
-    std::stable_sort(contested.begin(), contested.end(), [](const auto* a, const auto* b) {
-      return a->variants.size() > b->variants.size();
-    });
+    std::ranges::stable_sort(compared, std::greater(),
+                             [](const auto* p) { return p->variants.size(); });
     std::vector<chart> cascades;
-    cascades.reserve(contested.size());
-    for (const auto* problem : contested) cascades.push_back(cascade_chart(*problem));
+    cascades.reserve(compared.size());
+    for (const auto* problem : compared) cascades.push_back(cascade_chart(*problem));
     figures(cascades, 4);
     end_details();
   }
 
   void heat_cell(const variant_scores::cell& cell) {
-    const study_entry* e = cell.entry;
+    const report_entry* e = cell.entry;
     if (e == nullptr || e->rate == 0) {
       html_ +=
           "<td>" + (e != nullptr && !e->doubts.empty() ? element("mark", "failed") : "-") + "</td>";
@@ -200,8 +175,7 @@ class page_writer : page_parts {
         begin_table(titles, 2);
         for (auto problem = first; problem != last; ++problem) {
           for (const auto& v : problem->variants) {
-            begin_row(*problem, v);
-            html_ += element("td", v.name, "class=\"word\"");
+            html_ += row_opening(*problem, v) + element("td", v.name, "class=\"word\"");
             for (size_t p = from; p < to; ++p) heat_cell(v.cells[p]);
             html_ += "</tr>\n";
           }
@@ -230,10 +204,7 @@ class page_writer : page_parts {
       for (const auto& [titles, rows, notes] : {profile_table(run, 300), regions_table(run, 300)}) {
         if (rows.empty()) continue;
         begin_table(titles, 1);
-        for (const auto& [cells, remark] : rows) {
-          html_ += "<tr>";
-          row(cells, 1, remark);
-        }
+        for (const auto& [cells, remark] : rows) row(cells, 1, remark);
         end_table();
         for (const auto& note : notes) paragraph(note);
       }
@@ -248,9 +219,7 @@ class page_writer : page_parts {
     html_ += "<h2 id=\"warnings\">Provenance and warnings</h2>\n<ul>";
     for (const auto& warning : found_.warnings) html_ += element("li", warning) + '\n';
     html_ += "</ul>\n";
-    std::set<std::string> doubts;
-    for (const auto& e : all_.entries) doubts.insert(e.doubts.begin(), e.doubts.end());
-    for (const auto& doubt : doubts)
+    for (const auto& doubt : found_.doubts)
       html_ += fmt::format("<p class=\"note\">{} {}.</p>\n", element("mark", doubt),
                            xml_text(label_meaning(doubt)));
     html_ += "<dl>";
@@ -264,14 +233,14 @@ class page_writer : page_parts {
     html_ += "</dl>\n";
   }
 
-  const study& all_;
+  const report_data& all_;
   const findings& found_;
   const decision& decision_;
 };
 
 }  // namespace
 
-page study_page(const study& all, const findings& found, const decision& d) {
+page report_page(const report_data& all, const findings& found, const decision& d) {
   return page_writer(all, found, d).write();
 }
 

@@ -41,7 +41,7 @@ void check_run(const run_result& run, size_t p, std::set<std::string>& broken) {
 
 }  // namespace
 
-std::vector<std::string> broken_rules(const study& all, size_t platform) {
+std::vector<std::string> broken_rules(const report_data& all, size_t platform) {
   const auto& on = all.platforms[platform];
   if (on.kind == origin::predicted) return {"Suite: there is only a prediction"};
   std::set<std::string> broken;

@@ -1,11 +1,10 @@
-#include "rafter/benchmarks/report/weights.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
 #include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/report/offers.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 #include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -17,7 +16,7 @@ namespace {
 constexpr double profile_noise = 0.05 / 3;
 
 /// Small kernels, and Kokkos's own, differ between back ends and would deny some a score.
-bool counts_in_profile(const rated_problem& problem, double share, const study& all) {
+bool counts_in_profile(const rated_problem& problem, double share, const report_data& all) {
   std::set<size_t> profiled;
   for (const auto& entry : all.profiles) profiled.insert(entry.first);
   const bool is_own = !problem.name.starts_with("Kokkos::") &&
@@ -43,7 +42,7 @@ bool is_part_of_curve(const rated_problem& problem, const std::vector<rated_prob
          std::ranges::count(problems, problem.kernel, &rated_problem::name) > 0;
 }
 
-std::vector<weight> weights_of_profile(const input_file& file, const study& all,
+std::vector<weight> weights_of_profile(const input_file& file, const report_data& all,
                                        const std::vector<rated_problem>& problems) {
   const auto run = parse_result(file);
   if (!run.profile) file.fail("it is neither a table of weights nor a file of 'rafter profile'");
@@ -121,7 +120,7 @@ std::vector<weight> weights_of_table(const input_file& file,
 
 }  // namespace
 
-std::vector<rated_problem> rate_problems(const study& all) {
+std::vector<rated_problem> rate_problems(const report_data& all) {
   std::vector<rated_problem> problems;
   std::map<std::string, size_t> places;
   const auto problem = [&](const std::string& name, const std::string& kernel) -> rated_problem& {
@@ -129,7 +128,7 @@ std::vector<rated_problem> rate_problems(const study& all) {
     return is_new ? problems.emplace_back(rated_problem{name, kernel}) : problems[entry->second];
   };
   // Of several runs of a log, the one on the largest arrays counts, and a failure among those.
-  std::map<std::pair<size_t, std::string>, const study_entry*> runs;
+  std::map<std::pair<size_t, std::string>, const report_entry*> runs;
   for (const auto& e : all.entries) {
     if (e.kind == origin::table || e.kind != all.platforms[e.platform].kind) continue;
     problem(e.problem(), e.kernel);
@@ -137,10 +136,11 @@ std::vector<rated_problem> rate_problems(const study& all) {
     if (held == nullptr || outranks(e, *held)) held = &e;
   }
   for (const auto& entry : runs) {
-    const study_entry& e = *entry.second;
+    const report_entry& e = *entry.second;
     if (e.rate == 0) continue;
     auto& best = problem(e.problem(), e.kernel).best[e.platform];
-    if (e.rate > best.rate) best = {e.rate, e.noise, e.bytes_per_second, e.doubts};
+    if (e.rate > best.rate)
+      best = {e.rate, e.noise, std::ranges::count(e.doubts, "upper_bound") > 0};
   }
   for (const auto& [platform, run] : all.profiles) {
     for (const auto& c : run.cases) {
@@ -154,11 +154,12 @@ std::vector<rated_problem> rate_problems(const study& all) {
   return problems;
 }
 
-std::vector<weight> default_weights(const study& all, const std::vector<rated_problem>& problems) {
+std::vector<weight> default_weights(const report_data& all,
+                                    const std::vector<rated_problem>& problems) {
   origin first = origin::table;
   for (const auto& p : all.platforms) first = std::min(first, p.kind);
   const auto peers =
-      static_cast<size_t>(std::ranges::count(all.platforms, first, &study_platform::kind));
+      static_cast<size_t>(std::ranges::count(all.platforms, first, &report_platform::kind));
   std::set<std::string> ran;
   for (const auto& e : all.entries) {
     if (e.kind == first) ran.insert(e.problem());
@@ -184,7 +185,7 @@ std::vector<weight> default_weights(const study& all, const std::vector<rated_pr
   return found;
 }
 
-std::vector<weight> read_weights(const std::string& path, const study& all,
+std::vector<weight> read_weights(const std::string& path, const report_data& all,
                                  const std::vector<rated_problem>& problems) {
   const auto file = read_file(path, max_result_bytes);
   auto found = looks_like_json(file) ? weights_of_profile(file, all, problems)

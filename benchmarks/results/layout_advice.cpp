@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <optional>
+#include <set>
 
 #include "rafter/benchmarks/results/run_summary.hpp"
 #include "rafter/benchmarks/support/text.hpp"
@@ -11,103 +10,41 @@
 namespace rafter {
 namespace {
 
-/// The layouts under one kind of loop, each with its fastest case in each problem.
-class layout_contest {
- public:
-  layout_contest(const std::vector<ranking>& problems, bool tuned) {
-    for (const auto& r : problems) {
-      std::map<std::string, const case_result*> best;
-      const case_result* fastest = nullptr;
-      for (const auto* c : r.cases) {
-        const auto loop = c->axis_text("impl") + c->axis_text("index");
-        if (c->axis_text("layout").empty() ||
-            tuned != (loop == "tuned" || loop == "blocked" || loop == "temporal"))
-          continue;
-        best.emplace(layout_name(*c), c);
-        if (fastest == nullptr) fastest = c;
-      }
-      if (best.size() < 2) continue;
-      for (const auto& [name, c] : best) {
-        cases_[name][&r] = c;
-        losses_[name] += std::log(r.cost_over(*c, *fastest).value);
-      }
-      ++problems_;
-    }
-  }
-
-  size_t problems() const { return problems_; }
-  size_t problems_of(const std::string& name) const {
-    return cases_.contains(name) ? cases_.at(name).size() : 0;
-  }
-
-  /// Best first. A layout that sat out a problem cannot be the one for all.
-  std::vector<std::string> layouts() const {
-    std::vector<std::string> all;
-    all.reserve(cases_.size());
-    for (const auto& entry : cases_) all.push_back(entry.first);
-    std::stable_sort(all.begin(), all.end(), [&](const auto& a, const auto& b) {
-      return std::pair(problems_of(b), losses_.at(a)) < std::pair(problems_of(a), losses_.at(b));
-    });
-    return all;
-  }
-
-  /// Against the best layout: the geometric mean over the problems that both ran, if any.
-  std::optional<factor> cost_of(const std::string& name) const {
-    if (problems_of(name) == 0) return std::nullopt;
-    const auto& winner = cases_.at(layouts().front());
-    std::vector<factor> gaps;
-    for (const auto& [problem, c] : cases_.at(name)) {
-      if (winner.contains(problem)) gaps.push_back(problem->cost_over(*c, *winner.at(problem)));
-    }
-    return gaps.empty() ? std::nullopt : std::optional(geometric_mean(gaps));
-  }
-
-  std::string verdict(const std::string& name) const {
-    const auto cost = cost_of(name);
-    return !cost ? "" : name == layouts().front() ? "fastest" : cost->phrase();
-  }
-
- private:
-  size_t problems_ = 0;
-  std::map<std::string, std::map<const ranking*, const case_result*>> cases_;
-  std::map<std::string, double> losses_;
+/// The layouts under one kind of loop.
+struct loop_column {
+  std::string title;
+  size_t problems = 0;
+  std::vector<ranked_layout> layouts;
 };
 
-/// A layout is one row, however many ways its problems store it. Beside order right, order left no
-/// longer goes without saying.
-std::map<std::string, std::string> layout_titles(const std::vector<ranking>& problems) {
-  std::map<std::string, std::set<std::string>> kinds;
-  for (const auto& r : problems) {
-    for (const auto* c : r.cases) kinds[layout_name(*c)].insert(storage_kind(*c));
-  }
-  std::map<std::string, std::string> titles;
-  for (const auto& [name, stored] : kinds)
-    titles[name] =
-        layout_title(kinds.contains(name + ", order right") ? name + ", order left" : name, stored);
-  return titles;
+loop_column column_of(const std::string& title, const layout_rates& all) {
+  const auto rates = where_layouts_compete(all);
+  std::set<std::string> problems;
+  for (const auto& r : rates) problems.insert(r.trial);
+  return {title, problems.size(), rank_layouts(rates)};
 }
 
-using contest_column = std::pair<std::string, const layout_contest*>;
-
-std::string layout_table(const std::vector<contest_column>& columns,
-                         const std::map<std::string, std::string>& titles) {
+std::string layout_table(const std::vector<loop_column>& columns, const layout_rates& all) {
   std::vector<std::string> layouts;
+  std::map<std::string, size_t> problems_run;
   bool uneven = false;
-  for (const auto& [title, contest] : columns) {
-    for (const auto& name : contest->layouts()) {
-      if (std::ranges::count(layouts, name) == 0) layouts.push_back(name);
-      uneven = uneven || contest->problems_of(name) < contest->problems();
+  for (const auto& column : columns) {
+    for (const auto& l : column.layouts) {
+      if (!problems_run.contains(l.name)) layouts.push_back(l.name);
+      problems_run[l.name] = std::max(problems_run[l.name], l.trials);
+      uneven = uneven || l.trials < column.problems;
     }
   }
   text_table table({"layout"}, 1);
   if (uneven) table.add_column("problems run", text_table::right);
-  for (const auto& column : columns) table.add_column(column.first, text_table::left);
+  for (const auto& column : columns) table.add_column(column.title, text_table::left);
   for (const auto& name : layouts) {
-    std::vector cells{titles.at(name)};
-    size_t ran = 0;
-    for (const auto& column : columns) ran = std::max(ran, column.second->problems_of(name));
-    if (uneven) cells.push_back(std::to_string(ran));
-    for (const auto& column : columns) cells.push_back(column.second->verdict(name));
+    std::vector cells{title_of(name, all)};
+    if (uneven) cells.push_back(std::to_string(problems_run[name]));
+    for (const auto& column : columns) {
+      const auto cost = cost_of(name, column.layouts);
+      cells.push_back(!cost ? "" : name == column.layouts[0].name ? "fastest" : cost->phrase());
+    }
     table.add_row(cells);
   }
   auto text = table.str();
@@ -115,35 +52,38 @@ std::string layout_table(const std::vector<contest_column>& columns,
   const bool fits = std::ranges::all_of(
       split(text, "\n"), [](const auto& line) { return line.size() + 2 <= page_width; });
   if (fits || columns.size() == 1) return text;
-  return layout_table({columns[0]}, titles) + '\n' + layout_table({columns[1]}, titles);
+  return layout_table({columns[0]}, all) + '\n' + layout_table({columns[1]}, all);
 }
 
 }  // namespace
 
-std::string layout_advice(const std::vector<ranking>& all) {
-  std::vector<ranking> problems(all.size());
-  std::ranges::transform(all, problems.begin(), in_easiest_conditions);
-  const layout_contest tuned(problems, true);
-  const layout_contest plain(problems, false);
-  std::vector<contest_column> columns;
-  if (tuned.problems() > 0) columns.emplace_back("with rafter's own loops", &tuned);
-  if (plain.problems() > 0) columns.emplace_back("with plain Kokkos loops", &plain);
+std::string layout_advice(const std::vector<ranking>& problems) {
+  layout_rates all, tuned, plain;
+  for (const auto& problem : problems) {
+    for (const auto* c : in_easiest_conditions(problem).cases) {
+      if (c->axis_text("layout").empty()) continue;
+      const auto loop = c->axis_text("impl") + c->axis_text("index");
+      (loop == "tuned" || loop == "blocked" || loop == "temporal" ? tuned : plain)
+          .push_back(all.emplace_back(problem.rate_of(*c)));
+    }
+  }
+  std::vector columns{column_of("with rafter's own loops", tuned),
+                      column_of("with plain Kokkos loops", plain)};
+  std::erase_if(columns, [](const auto& column) { return column.problems == 0; });
   if (columns.empty()) return "";
 
-  const layout_contest& main = *columns.front().second;
-  const auto winner = main.layouts().front();
-  const auto titles = layout_titles(problems);
-  auto text = '\n' +
-              wrapped("Layout to use: " + titles.at(winner) +
-                      (main.problems() > 1 ? fmt::format(", by the geometric mean over {} problems",
-                                                         main.problems())
-                                           : "")) +
-              layout_table(columns, titles);
-  if (const auto cost = plain.cost_of(winner); cost && cost->judge() == factor::slower) {
+  const auto& winner = columns[0].layouts[0].name;
+  const size_t count = columns[0].problems;
+  const auto basis =
+      count > 1 ? fmt::format(", by the geometric mean over {} problems", count) : "";
+  auto text = '\n' + wrapped("Layout to use: " + title_of(winner, all) + basis) +
+              layout_table(columns, all);
+  const auto& last = columns.back().layouts;
+  if (const auto cost = cost_of(winner, last); cost && cost->judge() == factor::slower) {
     text +=
         wrapped(fmt::format("Warning: with plain Kokkos loops, which most applications have, the "
                             "winner differs: {} is fastest, and {} is {}.",
-                            titles.at(plain.layouts().front()), titles.at(winner), cost->phrase()));
+                            title_of(last[0].name, all), title_of(winner, all), cost->phrase()));
   }
   return text;
 }

@@ -12,7 +12,7 @@ namespace rafter {
 std::string variants_summary(const std::vector<ranking>& problems);
 
 /// The one layout to use for those problems, or "" if none ran in several.
-std::string layout_advice(const std::vector<ranking>& all);
+std::string layout_advice(const std::vector<ranking>& problems);
 
 /// Those of a problem's cases that have its smallest halo and pad. Neither is a choice, so variants
 /// compare only where they are equal.

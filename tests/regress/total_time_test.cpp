@@ -1,5 +1,3 @@
-#include "rafter/benchmarks/regress/total_time.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -10,6 +8,7 @@
 #include "rafter/benchmarks/profile/preload/enclosing_function.hpp"
 #include "rafter/benchmarks/profile/preload/timing_record.hpp"
 #include "rafter/benchmarks/regress/gate.hpp"
+#include "rafter/benchmarks/regress/run_times.hpp"
 
 namespace rafter::testing {
 namespace {

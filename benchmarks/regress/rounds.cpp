@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/regress/contest.hpp"
+#include "rafter/benchmarks/regress/rounds.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@
 
 namespace rafter {
 
-void race(contest& c, double seconds, const std::function<double(size_t)>& time) {
+void time_in_turns(gated_case& c, double seconds, const std::function<double(size_t)>& time) {
   static std::mt19937 random(std::random_device{}());
   std::vector<double> logs;
   // Three pairs let one be disturbed, unless they take long enough to even that out.
@@ -29,11 +29,11 @@ void race(contest& c, double seconds, const std::function<double(size_t)>& time)
   c.starts.push_back(median(logs));
 }
 
-std::vector<contest> contests_of(const std::array<std::vector<std::string>, 2>& names,
-                                 const gate_options& options) {
+std::vector<gated_case> match_cases(const std::array<std::vector<std::string>, 2>& names,
+                                    const gate_options& options) {
   // Each side's own names, under the common name that they follow.
   std::array<std::map<std::string, std::vector<std::string>>, 2> own;
-  std::vector<contest> all;
+  std::vector<gated_case> all;
   for (const size_t side : {1, 0}) {
     const std::set<std::string> others(names[1 - side].begin(), names[1 - side].end());
     std::string last_common;
@@ -52,7 +52,7 @@ std::vector<contest> contests_of(const std::array<std::vector<std::string>, 2>& 
       const bool renamed =
           counterparts != own[1 - side].end() && counterparts->second.size() == lone.size();
       for (size_t i = 0; i < lone.size(); ++i) {
-        all.emplace_back(contest{{lone[i]}})
+        all.emplace_back(gated_case{{lone[i]}})
             .close(side == 0 ? verdict::missing : verdict::added,
                    !renamed ? ""
                             : (side == 0 ? "perhaps renamed to " : "perhaps renamed from ") +
@@ -61,10 +61,10 @@ std::vector<contest> contests_of(const std::array<std::vector<std::string>, 2>& 
     }
   }
   if (!options.only.empty())
-    std::erase_if(all, [&](const contest& c) { return c.result.name != options.only; });
+    std::erase_if(all, [&](const gated_case& c) { return c.result.name != options.only; });
   if (!options.chosen.filter.empty()) {
     const pattern wanted(options.chosen.filter, "--filter");
-    std::erase_if(all, [&](const contest& c) { return !wanted.found_in(c.result.name); });
+    std::erase_if(all, [&](const gated_case& c) { return !wanted.found_in(c.result.name); });
     if (all.empty()) throw input_error("--filter matches nothing that the programs run");
   }
   return all;

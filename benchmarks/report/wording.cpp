@@ -1,21 +1,17 @@
-#include "rafter/benchmarks/report/offers_view.hpp"
-
+// The sentences and tables that the page and the terminal share.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/report/views.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {
 namespace {
-
-std::string name_for(const study& all, const offer& o) {
-  const auto& on = all.platforms[o.platform];
-  return shortened(on.label, 48) + (on.kind == origin::imported ? " (imported)" : "");
-}
 
 std::string few_of(std::vector<std::string> names, size_t most,
                    const std::string& separator = ", ") {
@@ -26,8 +22,8 @@ std::string few_of(std::vector<std::string> names, size_t most,
 }
 
 /// Empty unless two offers have the figure.
-std::string winner_by(const study& all, const decision& d, std::optional<double> offer::* figure,
-                      const std::string& what) {
+std::string winner_by(const report_data& all, const decision& d,
+                      std::optional<double> offer::* figure, const std::string& what) {
   auto offers = d.offers;
   std::erase_if(offers, [&](const offer& o) { return !(o.*figure); });
   if (offers.size() < 2) return "";
@@ -39,16 +35,16 @@ std::string winner_by(const study& all, const decision& d, std::optional<double>
   std::vector<std::string> tied;
   for (const auto& o : offers) {
     if (std::log(lead_over(o)) <= std::hypot(best.uncertainty, o.uncertainty))
-      tied.push_back(name_for(all, o));
+      tied.push_back(offer_name(all, o));
   }
   if (tied.size() > 1)
     return fmt::format("{} are tied for the highest {}, within noise.", few_of(tied, 3), what);
-  return fmt::format("{} has the highest {}: {}{} times that of {}.", name_for(all, best), what,
+  return fmt::format("{} has the highest {}: {}{} times that of {}.", offer_name(all, best), what,
                      best.is_bound ? "at most " : "", format_number(lead_over(offers[1])),
-                     name_for(all, offers[1]));
+                     offer_name(all, offers[1]));
 }
 
-statement rules_statement(const study& all, const decision& d) {
+statement rules_statement(const report_data& all, const decision& d) {
   std::map<std::string, std::vector<std::string>> breakers;
   for (const auto& o : d.offers) {
     for (const auto& rule : o.rules_broken)
@@ -62,7 +58,7 @@ statement rules_statement(const study& all, const decision& d) {
   return s;
 }
 
-statement layout_statement(const study& all, const common_layout& layout) {
+statement layout_statement(const report_data& all, const best_choice& layout) {
   statement s{"Layout to use",
               {fmt::format("Use {}, by the geometric mean over {}.", layout.name,
                            counted(layout.problems, "problem"))}};
@@ -70,9 +66,9 @@ statement layout_statement(const study& all, const common_layout& layout) {
   std::map<std::string, std::vector<std::string>> others;
   for (const auto& cost : layout.costs) {
     const auto label = shortened(all.platforms[cost.platform].label, 30);
-    cost.times.judge() == factor::within_noise
-        ? ties.push_back(label)
-        : others[cost.local_best].push_back(cost.times.phrase() + " on " + label);
+    if (cost.tie()) ties.push_back(label);
+    if (!cost.tie() && cost.times)
+      others[cost.local_best].push_back(cost.times->phrase() + " on " + label);
   }
   if (!ties.empty())
     s.sentences.push_back(
@@ -93,20 +89,20 @@ statement weights_statement(const decision& d) {
   if (d.weights.size() < 2 ||
       std::ranges::count_if(d.offers, [](const offer& o) { return o.score.has_value(); }) < 2)
     return s;
-  if (d.upsets.empty())
+  if (d.sensitivity.empty())
     s.sentences.emplace_back("The winner stays the same when any one weight is halved or doubled.");
-  for (size_t i = 0; i < std::min<size_t>(4, d.upsets.size()); ++i)
-    s.sentences.push_back(d.upsets[i]);
-  if (d.upsets.size() > 4)
-    s.sentences.push_back(
-        fmt::format("The winner changes in {} too.", counted(d.upsets.size() - 4, "more case")));
+  for (size_t i = 0; i < std::min<size_t>(4, d.sensitivity.size()); ++i)
+    s.sentences.push_back(d.sensitivity[i]);
+  if (d.sensitivity.size() > 4)
+    s.sentences.push_back(fmt::format("The winner changes in {} too.",
+                                      counted(d.sensitivity.size() - 4, "more case")));
   return s;
 }
 
-statement gaps_statement(const study& all, const decision& d) {
+statement gaps_statement(const report_data& all, const decision& d) {
   std::map<std::vector<std::string>, std::vector<std::string>> alike;
   for (const auto& o : d.offers) {
-    if (!o.missing.empty()) alike[o.missing].push_back(name_for(all, o));
+    if (!o.missing.empty()) alike[o.missing].push_back(offer_name(all, o));
   }
   statement s{"No score", {}};
   for (const auto& [missing, names] : alike)
@@ -119,26 +115,27 @@ statement gaps_statement(const study& all, const decision& d) {
   return s;
 }
 
-records::cell maybe_cell(const std::optional<double>& value) {
-  return value ? records::cell(*value) : records::cell();
-}
-
 }  // namespace
 
-std::vector<std::string> verdict_of(const study& all, const decision& d) {
+std::string offer_name(const report_data& all, const offer& o) {
+  const auto& on = all.platforms[o.platform];
+  return shortened(on.label, 48) + (on.kind == origin::imported ? " (imported)" : "");
+}
+
+std::vector<std::string> verdict_of(const report_data& all, const decision& d) {
   std::vector<std::string> lines{winner_by(all, d, &offer::score, "score"),
                                  winner_by(all, d, &offer::per_price, "score for its price"),
                                  winner_by(all, d, &offer::per_watt, "score per watt")};
   if (lines[0].empty()) lines[0] = winner_by(all, d, &offer::triad, "triad bandwidth");
   if (!lines[0].empty() && d.offers[0].score && !d.offers[0].rules_broken.empty() &&
       d.offers[1].score)
-    lines[0] += fmt::format(" The run on {} broke the rules.", name_for(all, d.offers[0]));
+    lines[0] += fmt::format(" The run on {} broke the rules.", offer_name(all, d.offers[0]));
   std::erase(lines, "");
   lines.insert(lines.end(), d.warnings.begin(), d.warnings.end());
   return lines;
 }
 
-std::vector<statement> statements_of(const study& all, const decision& d) {
+std::vector<statement> statements_of(const report_data& all, const decision& d) {
   std::vector<statement> found{rules_statement(all, d)};
   if (d.layout) found.push_back(layout_statement(all, *d.layout));
   if (d.baseline) found.push_back(weights_statement(d));
@@ -147,7 +144,7 @@ std::vector<statement> statements_of(const study& all, const decision& d) {
   return found;
 }
 
-std::string score_note(const study& all, const decision& d) {
+std::string score_note(const report_data& all, const decision& d) {
   if (!d.baseline) return "";
   auto note = fmt::format(
       "The score is the weighted geometric mean of a machine's rates over those of {}. Offers "
@@ -163,6 +160,80 @@ std::string score_note(const study& all, const decision& d) {
          ", and may be larger on any other machine.";
 }
 
+cell_table machines_table(const report_data& all, const findings& found) {
+  cell_table table{{"machine", "device", "note", "roof GB/s", "f64 Gflop/s", "achieved GB/s",
+                    "of peak", "devices", "GB/s per 1,000 of price", "GB/s per W"},
+                   3,
+                   {}};
+  const auto rows = machine_records(all, found).rows;
+  for (size_t p = 0; p < rows.size(); ++p) {
+    if (all.platforms[p].tabulated) continue;
+    const auto& on = all.platforms[p];
+    const auto number = [&](size_t c, double scale, const char* unit = "") {
+      const auto* value = std::get_if<double>(&rows[p][c]);
+      return value != nullptr ? format_number(*value * scale) + unit : "";
+    };
+    const auto& problem = std::get<std::string>(rows[p][12]);
+    std::vector<std::string> notes{
+        problem.empty() || problem.starts_with("stream/triad") ? "" : "achieved by " + problem,
+        std::get<std::string>(rows[p][13])};
+    if (on.kind == origin::imported) notes.insert(notes.begin(), "imported");
+    std::erase(notes, "");
+    table.rows.push_back(
+        {on.label, on.device, joined(notes, "; "), number(2, 1e-9), number(3, 1e-9),
+         number(4, 1e-9), number(6, 100, "%"),
+         on.price || on.watts ? fmt::format("{:g}", on.devices.value_or(on.ranks)) : "",
+         number(9, 1e-6), number(11, 1e-9)});
+  }
+  table.drop_columns_of("");
+  return table;
+}
+
+void cell_table::drop_columns_of(const std::string& blank) {
+  for (auto c = std::ssize(titles) - 1; c > 0; --c) {
+    if (std::ranges::any_of(rows, [&](const auto& row) { return row[c] != blank; })) continue;
+    titles.erase(titles.begin() + c);
+    for (auto& row : rows) row.erase(row.begin() + c);
+    words -= c < static_cast<std::ptrdiff_t>(words) ? 1 : 0;
+  }
+}
+
+std::string cost_text(const best_choice::cost& cost) {
+  if (!cost.times) return "did not run";
+  if (cost.tie()) return cost.times->value == 1 ? "fastest" : "within noise of the fastest";
+  return cost.times->phrase() +
+         (cost.times->judge() == factor::too_noisy ? " against " : " than ") + cost.local_best;
+}
+
+std::string answer_name(const best_choice& answer) {
+  const bool everywhere =
+      std::ranges::all_of(answer.costs, [](const auto& c) { return c.times.has_value(); });
+  return everywhere ? answer.name : answer.name + " (no variant ran on every machine)";
+}
+
+std::string answer_notes(const best_choice& answer) {
+  std::vector<std::string> notes;
+  if (!answer.ties.empty())
+    notes.push_back(joined(answer.ties, "; ") + (answer.ties.size() > 1 ? " are" : " is") +
+                    " within noise of it.");
+  const auto undecided = std::ranges::find_if(
+      answer.rivals, [](const auto& rival) { return rival.second.judge() == factor::too_noisy; });
+  if (undecided != answer.rivals.end())
+    notes.push_back(fmt::format("For {}, it is {}.", undecided->first, undecided->second.phrase()));
+  if (!answer.rivals.empty() && answer.rivals.back().second.judge() == factor::slower)
+    notes.push_back(fmt::format("The slowest choice, {}, is {}.", answer.rivals.back().first,
+                                answer.rivals.back().second.phrase()));
+  return joined(notes, " ");
+}
+
+std::string share_text(const std::optional<double>& fraction) {
+  return fraction ? fmt::format("{:.1f}%", 100 * *fraction) : "-";
+}
+
+std::string doubts_text(const std::set<std::string>& doubts) {
+  return joined({doubts.begin(), doubts.end()});
+}
+
 std::string rank_text(const offer& o) {
   return o.rank == 0 ? "-" : (o.tied ? "=" : "") + std::to_string(o.rank);
 }
@@ -174,25 +245,19 @@ std::string score_text(const offer& o) {
   return fmt::format("{0:.{2}f} \u00b1{1:.{2}f}", *o.score, *o.score * o.uncertainty, digits);
 }
 
-std::string origin_mark(const study_platform& on) {
-  return on.kind == origin::measured ? "" : name_of(on.kind);
-}
-
-spelt_table families_table(const study& all, const decision& d) {
-  spelt_table table{{"machine"}, 1, {}};
+cell_table families_table(const report_data& all, const decision& d) {
+  cell_table table{{"machine"}, 1, {}};
   if (!d.baseline || d.offers.size() < 2) return table;
   const auto shown = std::vector(
       d.weights.begin(), d.weights.begin() + std::min<std::ptrdiff_t>(8, std::ssize(d.weights)));
   for (const auto& w : shown) table.titles.push_back(shortened(w.name, 24));
   for (const auto& o : d.offers) {
-    std::vector row{name_for(all, o)};
+    std::vector row{offer_name(all, o)};
     for (const auto& w : shown) {
       const auto rate = relative_rate(d, w, o.platform, *d.baseline);
-      const bool is_bound =
-          rate && std::ranges::any_of(w.shares, [&](const auto& entry) {
-            return std::ranges::count(d.problems[entry.first].best.at(o.platform).doubts,
-                                      "upper_bound") > 0;
-          });
+      const bool is_bound = rate && std::ranges::any_of(w.shares, [&](const auto& entry) {
+                              return d.problems[entry.first].best.at(o.platform).is_bound;
+                            });
       row.push_back(rate ? (is_bound ? "at most " : "") + format_number(*rate) : "-");
     }
     if (std::ranges::count(row, "-") < std::ssize(shown)) table.rows.push_back(row);
@@ -200,8 +265,8 @@ spelt_table families_table(const study& all, const decision& d) {
   return table;
 }
 
-spelt_table profiles_table(const study& all, const decision& d) {
-  spelt_table table{{"kernel"}, 1, {}};
+cell_table profiles_table(const report_data& all, const decision& d) {
+  cell_table table{{"kernel"}, 1, {}};
   if (all.profiles.size() < 2) return table;
   auto kernels = d.problems;
   std::erase_if(kernels, [](const auto& p) { return p.seconds == 0; });
@@ -221,70 +286,6 @@ spelt_table profiles_table(const study& all, const decision& d) {
     table.rows.back().push_back(format_seconds(run.profile.value_or(profile_facts()).seconds));
   }
   return table;
-}
-
-std::string decision_text(const study& all, const decision& d) {
-  if (d.offers.empty()) return "";
-  const auto number = [](const std::optional<double>& value, double scale) {
-    return value ? format_number(*value * scale) : "-";
-  };
-  spelt_table spelt{
-      {"rank", "offer", "score", "per 1,000 of price", "per kW", "triad GB/s", "rules"}, 2, {}};
-  for (const auto& o : d.offers)
-    spelt.rows.push_back({rank_text(o), shortened(name_for(all, o), 28), score_text(o),
-                          number(o.per_price, 1e3), number(o.per_watt, 1e3), number(o.triad, 1e-9),
-                          o.rules_broken.empty() ? "kept" : "broken"});
-  spelt.drop_columns_of("-");
-  std::string text = "Offers, best first\n" + spelt.text();
-  for (const auto& line : verdict_of(all, d)) text += wrapped(printable(line));
-  if (d.baseline) text += wrapped(printable(score_note(all, d)));
-  for (const auto& [topic, sentences] : statements_of(all, d)) {
-    text += '\n' + topic + '\n';
-    for (const auto& sentence : sentences) text += wrapped("  " + printable(sentence), 4);
-  }
-  if (const auto times = profiles_table(all, d); !times.rows.empty())
-    text += "\nTime in each kernel\n" + times.text();
-  return text + '\n';
-}
-
-records ranking_records(const study& all, const decision& d) {
-  records rows{
-      {"rank", "label", "origin", "score", "uncertainty", "score_per_price", "score_per_watt",
-       "is_upper_bound", "triad_bytes_per_second", "rules_kept", "rules_broken", "missing"},
-      {}};
-  for (const auto& o : d.offers) {
-    const auto& on = all.platforms[o.platform];
-    rows.rows.push_back(
-        {o.score ? records::cell(int64_t{o.rank}) : records::cell(), on.label, name_of(on.kind),
-         maybe_cell(o.score), o.score ? records::cell(*o.score * o.uncertainty) : records::cell(),
-         maybe_cell(o.per_price), maybe_cell(o.per_watt), o.is_bound, maybe_cell(o.triad),
-         o.rules_broken.empty(), joined(o.rules_broken, "; "), joined(o.missing, "; ")});
-  }
-  return rows;
-}
-
-void write_decision(json_writer& json, const study& all, const decision& d) {
-  const auto flat = ranking_records(all, d);
-  json.key("ranking").array(d.offers, [&](const offer& o) {
-    json.object([&] {
-      // JSON can hold the last two as lists.
-      for (size_t c = 0; c + 2 < flat.names.size(); ++c)
-        json.member(flat.names[c], flat.rows[&o - d.offers.data()][c]);
-      json.member("rules_broken", o.rules_broken);
-      json.member("missing", o.missing);
-    });
-  });
-  if (d.baseline) json.member("baseline", all.platforms[*d.baseline].label);
-  records weights{{"kernel", "weight"}, {}};
-  for (const auto& w : d.weights) weights.rows.push_back({w.name, w.value});
-  weights.write(json.key("weights"));
-  json.member("sensitivity", d.upsets);
-  records costs{{"layout", "platform", "cost", "tie", "local_best", "low", "high"}, {}};
-  for (const auto& c : d.layout.value_or(common_layout()).costs)
-    costs.rows.push_back({d.layout.value_or(common_layout()).name, all.platforms[c.platform].label,
-                          c.times.value, c.times.judge() == factor::within_noise, c.local_best,
-                          c.times.low(), c.times.high()});
-  costs.write(json.key("layout"));
 }
 
 }  // namespace rafter

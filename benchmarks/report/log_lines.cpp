@@ -1,9 +1,7 @@
-#include "rafter/benchmarks/report/job_log.hpp"
-
-#include <fmt/format.h>
-
+// Undoes what a launcher or a terminal does to a program's output.
 #include <algorithm>
-#include <utility>
+
+#include "rafter/benchmarks/report/inputs.hpp"
 
 namespace rafter {
 namespace {
@@ -34,6 +32,7 @@ bool remove_stream_tag(log_line& line) {
   return true;
 }
 
+/// That of MPICH and Intel MPI, "[0]", or of srun, "0:".
 void remove_rank_tag(log_line& line) {
   const auto& text = line.text;
   const size_t first = text.starts_with('[') ? 1 : 0;
@@ -58,31 +57,6 @@ std::vector<log_line> log_lines(const input_file& file) {
     line.text = std::string(trim(line.text));
   }
   return lines;
-}
-
-void one_process_check::saw_banner() {
-  ++running_;
-  after_banner_ = true;
-}
-
-void one_process_check::saw_header(const log_line& line) {
-  saw_result(line);
-  // Without tags, what shows is that two runs began before either ended, and that both ended.
-  if (!std::exchange(after_banner_, false) && running_ > 0) fail(line, "several processes");
-  if (running_ > 0) --running_;
-}
-
-void one_process_check::saw_result(const log_line& line) {
-  if (rank_.empty()) rank_ = line.rank;
-  if (!line.rank.empty() && line.rank != rank_)
-    fail(line, fmt::format("ranks {} and {}", rank_, line.rank));
-}
-
-void one_process_check::fail(const log_line& line, const std::string& processes) const {
-  file_.fail(
-      fmt::format("line {}: {} each printed results, and may have shared one memory; give the log "
-                  "of one process that had the whole device",
-                  line.number, processes));
 }
 
 }  // namespace rafter

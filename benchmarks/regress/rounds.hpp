@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@
 namespace rafter {
 
 /// One case on its way to a verdict.
-struct contest {
+struct gated_case {
   compared_case result;
   std::vector<double> starts;  ///< For each round, the mean logarithm of new time over base time.
   bool open = true;
@@ -35,21 +36,25 @@ struct round_plan {
   std::function<void(const std::string&)> announce;
 };
 
-/// Starts both programs afresh, so that their memory lies elsewhere than last time, and adds a
-/// figure to each open case.
-using round_runner = std::function<void(std::vector<contest>&, const round_plan&)>;
+/// The base and the new build of one kind of program.
+struct program_pair {
+  virtual ~program_pair() = default;
+  /// Starts both afresh, so that their memory lies elsewhere than last time, and adds a figure to
+  /// each open case.
+  virtual void run_round(std::vector<gated_case>& all, const round_plan& round) = 0;
+};
 
-round_runner rafter_rounds(const gate_options& options);
-round_runner kokkos_rounds(const gate_options& options);
-round_runner google_benchmark_rounds(const gate_options& options);
+std::unique_ptr<program_pair> rafter_rounds(const gate_options& options);
+std::unique_ptr<program_pair> kokkos_rounds(const gate_options& options);
+std::unique_ptr<program_pair> google_benchmark_rounds(const gate_options& options);
 
 /// Times both sides in random order, pair after pair. `time(side)` may close the case.
-void race(contest& c, double seconds, const std::function<double(size_t)>& time);
+void time_in_turns(gated_case& c, double seconds, const std::function<double(size_t)>& time);
 
 /// From the names of the base and the new program, each in its own order. One that a side lacks is
 /// closed, and taken for renamed if the other has a name of its own in the same place. Only those
 /// that `options` chooses are kept; throws input_error if none does.
-std::vector<contest> contests_of(const std::array<std::vector<std::string>, 2>& names,
-                                 const gate_options& options);
+std::vector<gated_case> match_cases(const std::array<std::vector<std::string>, 2>& names,
+                                    const gate_options& options);
 
 }  // namespace rafter

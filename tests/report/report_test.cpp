@@ -6,7 +6,7 @@
 namespace rafter::testing {
 namespace {
 
-class Study : public Commands {
+class ReportCommand : public Commands {
  protected:
   /// `add3` in three layouts, at these G points a second; 0 fails.
   std::string machine_file(const std::string& name, const std::array<double, 3>& rates,
@@ -61,7 +61,7 @@ class Study : public Commands {
   }
 };
 
-TEST_F(Study, NamesTheLayoutThatServesAllMachinesAndItsCost) {
+TEST_F(ReportCommand, NamesTheLayoutThatServesAllMachinesAndItsCost) {
   const auto prices =
       folder.write("p.csv", "Label;Peak;Price (EUR);Watts;Devices;Note\ncpu;200;4000;400;2;used\n");
   const auto json = report({machine_file("cpu.json", {8, 10, 7.9}),
@@ -81,7 +81,7 @@ TEST_F(Study, NamesTheLayoutThatServesAllMachinesAndItsCost) {
             -1);
 }
 
-TEST_F(Study, FactorsCarryRangesAndNoiseMakesNoTie) {
+TEST_F(ReportCommand, FactorsCarryRangesAndNoiseMakesNoTie) {
   ASSERT_EQ(
       call({"report", machine_file("a.json", {8, 10, 7.9}), machine_file("b.json", {10, 2, 9.9})}),
       0);
@@ -102,7 +102,7 @@ TEST_F(Study, FactorsCarryRangesAndNoiseMakesNoTie) {
   }
 }
 
-TEST_F(Study, DoubtfulResultsAreMarkedWhereverTheyCount) {
+TEST_F(ReportCommand, DoubtfulResultsAreMarkedWhereverTheyCount) {
   const auto json = report(
       {machine_file("a.json", {0, 5, 4}), machine_file("b.json", {9, 5, 4}, 100, {"in_cache"})});
   EXPECT_EQ(score(json, "field_last", "application"), 0);
@@ -113,7 +113,7 @@ TEST_F(Study, DoubtfulResultsAreMarkedWhereverTheyCount) {
   EXPECT_STREQ(report({folder / "h.json"})["machines"][0]["platform"].GetString(), "h (predicted)");
 }
 
-TEST_F(Study, LongAndWideTablesAgree) {
+TEST_F(ReportCommand, LongAndWideTablesAgree) {
   for (const auto* text :
        {"Platform,Application,Time (s)\nA,x,2\nB,x,4\nA,y,1\nB,y,X\n",
         "Run times\n\nDevice;x;y\nA;2,0;1\nB;4;\n", "x,Remark,Device,y\n50,ok,A,100\n25,,B,X\n",
@@ -141,7 +141,7 @@ TEST_F(Study, LongAndWideTablesAgree) {
     EXPECT_THAT(complaint({"report", folder.write("other", text)}), HasSubstr("other'"));
 }
 
-TEST_F(Study, ReadsBabelStreamInEveryUnit) {
+TEST_F(ReportCommand, ReadsBabelStreamInEveryUnit) {
   for (const auto* text : {"noise\nBabelStream\nVersion: 3.4\nPrecision: float\nFunction "
                            "MiBytes/sec Min (sec) Max Average\nTriad 1000.000 1 1 1\njob ended\n",
                            "Function    GiB/s       Min (sec)   Max         Average\r\nTriad       "
@@ -157,7 +157,7 @@ TEST_F(Study, ReadsBabelStreamInEveryUnit) {
   }
 }
 
-TEST_F(Study, GivesThePublishedScoresOfTheSamples) {
+TEST_F(ReportCommand, GivesThePublishedScoresOfTheSamples) {
   if (sample_file("").empty()) GTEST_SKIP() << "RAFTER_SAMPLES_DIR is not set";
   const auto times = report({sample_file("portability/p3_times.csv")});
   EXPECT_NEAR(score(times, "latest", "application"), 0.4878, 1e-4);
@@ -182,7 +182,7 @@ TEST_F(Study, GivesThePublishedScoresOfTheSamples) {
   EXPECT_STREQ(machines[2]["doubts"].GetString(), "failed");
 }
 
-TEST_F(Study, ALabelStaysText) {
+TEST_F(ReportCommand, ALabelStaysText) {
   ASSERT_EQ(call({"report", "<script>x</script>=" + machine_file("a.json", {8, 5, 4}),
                   "=1+1=" + machine_file("b.json", {3, 5, 4}), "--out", folder / "r.html", "--out",
                   folder / "r.csv"}),
@@ -196,7 +196,7 @@ TEST_F(Study, ALabelStaysText) {
               HasSubstr("it is an input"));
 }
 
-TEST_F(Study, UnitsDecideWhatATableHoldsAndHowItsColumnsCompare) {
+TEST_F(ReportCommand, UnitsDecideWhatATableHoldsAndHowItsColumnsCompare) {
   // In each, x takes twice as long as y on A and on B.
   for (const auto* text :
        {"platform,application,MBytes/sec\nA,x,1000\nA,y,2000\nB,x,1000\nB,y,2000\n",
@@ -222,7 +222,7 @@ TEST_F(Study, UnitsDecideWhatATableHoldsAndHowItsColumnsCompare) {
   }
 }
 
-TEST_F(Study, ALetterInBracketsCanBePartOfAName) {
+TEST_F(ReportCommand, ALetterInBracketsCanBePartOfAName) {
   for (const std::string name : {"SP (B)", "SP (W)", "SP (S)"}) {
     const auto json = report({folder.write("t.csv", "Rates\nDevice,SP (A)," + name + "\nA,2,1\n")});
     EXPECT_EQ(score(json, name, "application"), 0.5) << name;
@@ -234,7 +234,7 @@ TEST_F(Study, ALetterInBracketsCanBePartOfAName) {
     EXPECT_EQ(score(report({folder.write("t.csv", text)}), "SP (S)", "application"), 0.5) << text;
 }
 
-TEST_F(Study, APercentSignMayBeLeftOutOfSomeCells) {
+TEST_F(ReportCommand, APercentSignMayBeLeftOutOfSomeCells) {
   const auto json = report({folder.write("t.csv", "Device,x,y\nA,35%,70\n")});
   EXPECT_EQ(score(json, "x", "application"), 0.5);
   EXPECT_DOUBLE_EQ(score(json, "y", "architectural"), 0.7);
@@ -242,7 +242,7 @@ TEST_F(Study, APercentSignMayBeLeftOutOfSomeCells) {
               HasSubstr("cannot be compared"));
 }
 
-TEST_F(Study, AJobScriptsLinesAndAColumnsRemarksAreNoObstacle) {
+TEST_F(ReportCommand, AJobScriptsLinesAndAColumnsRemarksAreNoObstacle) {
   const auto log = folder.write("a.out",
                                 "Timer precision: 1 us\nFunction MBytes/sec Min (sec) Max "
                                 "Average\nTriad 1000.000 0.1 0.1 0.1\ncopy results to run1\n");
@@ -255,7 +255,7 @@ TEST_F(Study, AJobScriptsLinesAndAColumnsRemarksAreNoObstacle) {
       HasSubstr("unit"));
 }
 
-TEST_F(Study, ATableThatCouldMeanTwoThingsIsRefused) {
+TEST_F(ReportCommand, ATableThatCouldMeanTwoThingsIsRefused) {
   for (const auto& [text, cause] :
        {std::pair{"Device,x,y\nA,1.2,X\nB,X,400 ms\n", "'400 ms' under 'y' cannot be compared"},
         {"Device,x (s),y (GB/s)\nA,1,2\nB,1,2\n", "one kind"},
@@ -271,7 +271,7 @@ TEST_F(Study, ATableThatCouldMeanTwoThingsIsRefused) {
     EXPECT_THAT(complaint({"report", folder.write("times.csv", text)}), HasSubstr(cause)) << text;
 }
 
-TEST_F(Study, OffersHaveUnits) {
+TEST_F(ReportCommand, OffersHaveUnits) {
   call({"run", "fake/good", "--predict", "--machine", "h100", "--out", folder / "n.json"});
   for (const auto* text : {"label,Peak (TB/s),Price (k EUR),Watts (kW)\nn,2.039,27,0.7\n",
                            "label;peak;price;watts\nn;2.039;27.000;700\nm;204,8;14.000;560\n",
@@ -290,7 +290,7 @@ TEST_F(Study, OffersHaveUnits) {
   }
 }
 
-TEST_F(Study, BabelStreamIsReadByItsHeader) {
+TEST_F(ReportCommand, BabelStreamIsReadByItsHeader) {
   for (const auto* text :
        {"function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime\n"
         "Triad,100,\"33,554,432\",4,\"3,221,225.471\",0.000574\nCopy,100,9,4,Inf,0\n",
@@ -304,7 +304,7 @@ TEST_F(Study, BabelStreamIsReadByItsHeader) {
   }
 }
 
-TEST_F(Study, WhatIsKnownOfTheChipDecidesWhetherALogWasInCache) {
+TEST_F(ReportCommand, WhatIsKnownOfTheChipDecidesWhetherALogWasInCache) {
   const auto doubts = [&](const std::string& device, const std::string& offers) {
     const auto log =
         folder.write("b.out", "Array size: 134.2 MB (=0.1 GB)\nUsing HIP device " + device +
@@ -319,7 +319,7 @@ TEST_F(Study, WhatIsKnownOfTheChipDecidesWhetherALogWasInCache) {
   EXPECT_EQ(doubts("New chip", "1 GiB"), "in_cache");
 }
 
-TEST_F(Study, AnotherKindOfFileIsNamed) {
+TEST_F(ReportCommand, AnotherKindOfFileIsNamed) {
   for (const auto& [text, kind] : {std::pair{"\x1f\x8b\x08", "gzip"},
                                    {"PK\x03\x04", ".xlsx"},
                                    {R"({"benchmarks": [{"states": []}]})", "nvbench"},
@@ -332,7 +332,7 @@ TEST_F(Study, AnotherKindOfFileIsNamed) {
   }
 }
 
-class Browser : public Study {};
+class Browser : public ReportCommand {};
 
 TEST_F(Browser, ThePageFitsAPhoneAndRunsNothing) {
   if (std::system("command -v chromium >/dev/null && command -v gnuplot >/dev/null") != 0)

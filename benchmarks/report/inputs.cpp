@@ -1,7 +1,6 @@
-#include "rafter/benchmarks/report/study.hpp"
+#include "rafter/benchmarks/report/inputs.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -16,11 +15,11 @@
 namespace rafter {
 namespace {
 
-study_entry entry_of(const case_result& c, size_t platform, const run_result& run,
-                     double roof_range) {
-  study_entry e{.platform = platform,
-                .kernel = c.family + "/" + c.kernel,
-                .kind = run.predicted ? origin::predicted : origin::measured};
+report_entry entry_of(const case_result& c, size_t platform, const run_result& run,
+                      double roof_range) {
+  report_entry e{.platform = platform,
+                 .kernel = c.family + "/" + c.kernel,
+                 .kind = run.predicted ? origin::predicted : origin::measured};
   std::vector<std::string> way;
   for (const auto& a : c.axes) {
     if (is_site(a.name)) continue;
@@ -28,7 +27,7 @@ study_entry entry_of(const case_result& c, size_t platform, const run_result& ru
     if (role == axis_role::problem || role == axis_role::condition) e.setting.push_back(a);
     if (role == axis_role::variant && a.text() != "left") way.push_back(a.phrase());
   }
-  e.variant = fmt::format("{}", fmt::join(way, ", "));
+  e.variant = joined(way);
   e.layout = layout_name(c);
   e.storage = storage_kind(c);
   e.doubts = c.error ? std::vector<std::string>{"failed"} : c.labels;
@@ -59,15 +58,8 @@ case_group one_for_each_variant(const run_result& run) {
   return chosen;
 }
 
-double drift_of(const case_group& cases) {
-  std::vector<double> roofs;
-  for (const auto* c : cases) {
-    for (const auto& r : c->repetitions) roofs.push_back(r.values.at("roof_bytes_per_second"));
-  }
-  return roofs.empty() ? 0 : spread(roofs);
-}
-
-void add_profile(study& into, run_result run, const std::string& path, const std::string& label) {
+void add_profile(report_data& into, run_result run, const std::string& path,
+                 const std::string& label) {
   const size_t place = into.platform_labelled(label, origin::measured);
   const platform& on = run.platforms.front();
   into.name_device(place, on.facts.name);
@@ -79,7 +71,8 @@ void add_profile(study& into, run_result run, const std::string& path, const std
   into.profiles.emplace_back(place, std::move(run));
 }
 
-void add_run(study& into, run_result result, const std::string& path, const std::string& label) {
+void add_run(report_data& into, run_result result, const std::string& path,
+             const std::string& label) {
   auto& [run, places] = into.runs.emplace_back(std::move(result), std::vector<size_t>{});
   std::vector<double> roof_ranges;
   for (const auto& p : run.platforms) {
@@ -96,9 +89,9 @@ void add_run(study& into, run_result result, const std::string& path, const std:
     places.push_back(
         into.platform_labelled(several || run.predicted ? label + " (" + p.backend + ")" : label,
                                run.predicted ? origin::predicted : origin::measured));
-    into.platforms[places.back()].drift =
-        std::max(into.platforms[places.back()].drift, drift_of(cases));
     auto& known = into.platforms[places.back()];
+    if (const auto roofs = roofs_beside(cases); !roofs.empty())
+      known.drift = std::max(known.drift, spread(roofs));
     into.name_device(
         places.back(),
         p.facts.name + (p.ranks.empty() ? "" : fmt::format(", {} ranks", p.ranks.size())));
@@ -129,11 +122,7 @@ void add_run(study& into, run_result result, const std::string& path, const std:
 
 }  // namespace
 
-factor study_entry::cost_over(const study_entry& other) const {
-  return this == &other ? factor() : factor_of(other.rate / rate, factor_error, other.factor_error);
-}
-
-std::string study_entry::problem(std::string_view without) const {
+std::string report_entry::problem(std::string_view without) const {
   auto text = kernel;
   for (const auto& a : setting) {
     if (a.name != without && !a.is_usual()) text += ", " + a.phrase();
@@ -141,8 +130,8 @@ std::string study_entry::problem(std::string_view without) const {
   return text;
 }
 
-bool outranks(const study_entry& a, const study_entry& b) {
-  const auto key = [](const study_entry& e) {
+bool outranks(const report_entry& a, const report_entry& b) {
+  const auto key = [](const report_entry& e) {
     return std::tuple(e.field_bytes, e.rate == 0, e.rate);
   };
   return key(a) > key(b);
@@ -152,14 +141,14 @@ std::string name_of(origin kind) {
   return std::array{"measured", "predicted", "imported", "table"}[static_cast<size_t>(kind)];
 }
 
-size_t study::platform_labelled(const std::string& label, origin kind) {
+size_t report_data::platform_labelled(const std::string& label, origin kind) {
   const auto [entry, is_new] = places_.emplace(lower_case(label), platforms.size());
   if (is_new) platforms.push_back({label});
   platforms[entry->second].kind = std::min(platforms[entry->second].kind, kind);
   return entry->second;
 }
 
-void study::name_device(size_t platform, const std::string& device) {
+void report_data::name_device(size_t platform, const std::string& device) {
   auto& known = platforms[platform];
   if (known.device.find(device) != std::string::npos) return;
   if (!known.device.empty())
@@ -178,24 +167,20 @@ std::pair<std::string, std::string> split_label(const std::string& argument) {
   return {"", argument};
 }
 
-study read_study(const std::vector<std::string>& arguments, table_values values) {
+report_data read_inputs(const std::vector<std::string>& arguments, table_values values) {
   namespace fs = std::filesystem;
   std::multiset<std::string> stems;
   for (const auto& argument : arguments)
     stems.insert(lower_case(fs::path(argument).stem().string()));
-  study all;
+  report_data all;
   for (const auto& argument : arguments) {
     const auto [given, path] = split_label(argument);
     const auto stem = fs::path(path).stem().string();
     const auto label = !given.empty() ? given : stems.count(lower_case(stem)) > 1 ? path : stem;
 
     auto file = read_file(path, max_result_bytes);
-    const bool may_be_log = file.text.find("\"context\"") == std::string::npos;
-    if (may_be_log && looks_like_stream_log(file)) {
-      add_stream_log(all, file, label);
-      if (looks_like_babelstream(file)) add_babelstream(all, file, label);
-    } else if (may_be_log && looks_like_babelstream(file)) {
-      add_babelstream(all, file, label);
+    if (file.text.find("\"context\"") == std::string::npos && looks_like_log(file)) {
+      add_log(all, file, label);
     } else if (looks_like_json(file)) {
       auto run = parse_result(std::move(file));
       if (run.profile) {

@@ -6,7 +6,7 @@
 namespace rafter::testing {
 namespace {
 
-class JobLog : public Commands {
+class BenchmarkLog : public Commands {
  protected:
   static std::string stream_banner(int element_bytes = 8) {
     return fmt::format(
@@ -36,7 +36,7 @@ class JobLog : public Commands {
   std::string babel_table = "Function MBytes/sec Min (sec)\nTriad 70000.0 0.1\n";
 };
 
-TEST_F(JobLog, ASweepNeedsItsBannerOnlyOnce) {
+TEST_F(BenchmarkLog, ASweepNeedsItsBannerOnlyOnce) {
   EXPECT_EQ(gigabytes_per_second(stream_banner() + stream_table(10) + stream_table(70) +
                                  stream_table(50)),
             70);
@@ -49,7 +49,7 @@ TEST_F(JobLog, ASweepNeedsItsBannerOnlyOnce) {
             70);
 }
 
-TEST_F(JobLog, ALaunchersTagsAreNoObstacle) {
+TEST_F(BenchmarkLog, ALaunchersTagsAreNoObstacle) {
   for (const auto* tag :
        {"[1,0]<stdout>:", "[prterun-n1-77@1,0]<stdout>: ", "[1,0][n1:77]<stdout>: ",
         "Mon May  4 09:15:02 2026[1,0]<stdout>:", "[0] ", " 0: ", "00: "}) {
@@ -62,7 +62,7 @@ TEST_F(JobLog, ALaunchersTagsAreNoObstacle) {
             70);
 }
 
-TEST_F(JobLog, ColoursAndNoBreakSpacesHideNoRow) {
+TEST_F(BenchmarkLog, ColoursAndNoBreakSpacesHideNoRow) {
   for (const auto& log : {stream_banner() + stream_table(70), babel_banner + babel_table}) {
     EXPECT_EQ(gigabytes_per_second(replaced(log, "Triad", "\x1b[01;31m\x1b[KTriad\x1b[m\x1b[K")),
               70);
@@ -70,7 +70,7 @@ TEST_F(JobLog, ColoursAndNoBreakSpacesHideNoRow) {
   }
 }
 
-TEST_F(JobLog, ResultsOfSeveralProcessesAreRefused) {
+TEST_F(BenchmarkLog, ResultsOfSeveralProcessesAreRefused) {
   const auto cause = [&](const std::string& log) {
     return complaint({"report", folder.write("job.out", log)});
   };

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "rafter/benchmarks/core/factor.hpp"
 #include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/support/input_file.hpp"
 
@@ -19,7 +18,7 @@ inline constexpr std::string_view predicted_mark = " (predicted)";
 enum class origin { measured, predicted, imported, table };
 std::string name_of(origin kind);
 
-struct study_platform {
+struct report_platform {
   std::string label;
   std::string device;
   bool tabulated = false;  ///< Known only from a table.
@@ -35,7 +34,7 @@ struct study_platform {
 };
 
 /// One variant of one problem on one platform.
-struct study_entry {
+struct report_entry {
   size_t platform = 0;
   std::string kernel;
   std::vector<axis> setting;  ///< The axes that are part of the problem.
@@ -51,21 +50,19 @@ struct study_entry {
   std::vector<std::string> doubts;
   origin kind = origin::table;
 
-  /// Its time over another's. Both must have a rate.
-  factor cost_over(const study_entry& other) const;
   /// The kernel and the setting, perhaps without one axis.
   std::string problem(std::string_view without = "") const;
 };
 
 /// Of several runs, the one on the largest arrays counts; among those a failure, or else the
 /// fastest.
-bool outranks(const study_entry& a, const study_entry& b);
+bool outranks(const report_entry& a, const report_entry& b);
 
 enum class table_values { automatic, time, rate, efficiency };
 
-struct study {
-  std::vector<study_platform> platforms;
-  std::vector<study_entry> entries;
+struct report_data {
+  std::vector<report_platform> platforms;
+  std::vector<report_entry> entries;
   std::vector<std::string> warnings;
   /// rafter's own files, and for each of their platforms its place here.
   std::list<std::pair<run_result, std::vector<size_t>>> runs;
@@ -85,19 +82,26 @@ struct study {
 /// LABEL and FILE, either of which may hold '='.
 std::pair<std::string, std::string> split_label(const std::string& argument);
 /// Each argument is [LABEL=]FILE, whose kind its content decides.
-study read_study(const std::vector<std::string>& arguments, table_values values);
+report_data read_inputs(const std::vector<std::string>& arguments, table_values values);
 /// Peaks, prices, watts and counts of devices, by label.
-void read_machine_facts(study& into, const std::string& path);
+void read_machine_facts(report_data& into, const std::string& path);
 
 /// Marks imported results that may have come from the cache. Call it once all facts are read.
-void judge_cache_fit(study& all);
+void judge_cache_fit(report_data& all);
 
-bool looks_like_stream_log(const input_file& file);
-void add_stream_log(study& into, const input_file& file, const std::string& label);
-bool looks_like_babelstream(const input_file& file);
-void add_babelstream(study& into, const input_file& file, const std::string& label);
+struct log_line {
+  size_t number = 0;
+  std::string rank;  ///< Empty if no launcher's tag names one.
+  std::string text;  ///< Trimmed, and without the tag.
+};
+
+std::vector<log_line> log_lines(const input_file& file);
+/// Of STREAM or BabelStream.
+bool looks_like_log(const input_file& file);
+void add_log(report_data& into, const input_file& file, const std::string& label);
+
 /// `problem` names the rows, unless the table does.
-void add_table(study& into, const input_file& file, const std::string& problem,
+void add_table(report_data& into, const input_file& file, const std::string& problem,
                table_values values);
 
 }  // namespace rafter
