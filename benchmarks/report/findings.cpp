@@ -141,7 +141,6 @@ findings analyse(const report_data& all, std::string against) {
     if (const auto best = choose_for_problem(problem); best && !problem.is_secondary)
       found.answers.emplace_back(problem.name, *best);
   }
-  std::ranges::stable_partition(found.answers, [](const auto& a) { return a.second.is_layout; });
   found.headline = headlines(all, found.problems);
   for (const auto* e : found.headline) {
     const auto* on = e != nullptr ? &all.platforms[e->platform] : nullptr;

@@ -67,7 +67,7 @@ struct findings {
   std::vector<std::string> warnings;
   std::set<std::string> doubts;  ///< Of any result.
   bool has_gaps = false;         ///< Some variant did not run on all its problem's platforms.
-  /// By problem, where there is a choice. Those of a layout come first.
+  /// By problem, where there is a choice.
   std::vector<std::pair<std::string, best_choice>> answers;
 };
 

@@ -22,8 +22,13 @@ std::optional<best_choice> choose(const std::map<size_t, layout_rates>& platform
   best_choice best{ranked[0].name, title_of(ranked[0].name, all)};
   for (const auto& [platform, rates] : platforms) {
     const auto local = rank_layouts(rates);
-    best.costs.push_back({platform, cost_of(ranked[0].name, local),
-                          local.empty() ? "" : title_of(local[0].name, all)});
+    const auto cost = cost_of(best.key, local);
+    // Predictions can be equal, and then it loses to no other.
+    if (cost && cost->value == 1) {
+      best.costs.push_back({platform, factor(), best.name});
+    } else {
+      best.costs.push_back({platform, cost, local.empty() ? "" : title_of(local[0].name, all)});
+    }
   }
   for (const auto& [name, trials, cost] : ranked) {
     if (name == ranked[0].name || trials < ranked[0].trials || !cost) continue;

@@ -53,7 +53,9 @@ class page_writer : page_parts {
     if (found_.answers.empty()) return;
     const bool several = all_.platforms.size() > 1;
     begin_details("The best layout or variant in each problem");
-    for (const auto& [problem, best] : found_.answers) answer(problem, best, several);
+    auto sorted = found_.answers;
+    std::ranges::stable_partition(sorted, [](const auto& a) { return a.second.is_layout; });
+    for (const auto& [problem, best] : sorted) answer(problem, best, several);
     paragraph(std::string(several ? "The choice is the one with the smallest mean slowdown from "
                                     "each machine's fastest. "
                                   : "") +

@@ -15,7 +15,8 @@ namespace rafter {
 namespace {
 
 std::string answers_text(const report_data& all, const findings& found) {
-  const auto& answers = found.answers;
+  auto answers = found.answers;
+  std::ranges::stable_partition(answers, [](const auto& a) { return a.second.is_layout; });
   std::string text;
   for (size_t i = 0; i < std::min<size_t>(answers.size(), 10); ++i) {
     const auto& [problem, best] = answers[i];

@@ -49,6 +49,23 @@ TEST_F(BenchmarkLog, ASweepNeedsItsBannerOnlyOnce) {
             70);
 }
 
+TEST_F(BenchmarkLog, AFailureBelongsToItsOwnToolsRun) {
+  const auto stream = stream_banner() + stream_table(90);
+  const auto babel = babel_banner + babel_table;
+  const auto bad_stream = replaced(stream, "Solution Validates", "Failed Validation on array a[]");
+  const auto bad_babel = babel_banner + "Validation failed on a[].\n" + babel_table;
+  EXPECT_EQ(gigabytes_per_second(bad_stream + babel), 70);
+  EXPECT_EQ(gigabytes_per_second(babel + bad_stream), 70);
+  EXPECT_EQ(gigabytes_per_second(stream + bad_babel), 90);
+  EXPECT_EQ(gigabytes_per_second(bad_babel + stream), 90);
+}
+
+TEST_F(BenchmarkLog, TriadAloneNeedsNoTable) {
+  EXPECT_EQ(
+      gigabytes_per_second(babel_banner + "Runtime (seconds): 0.12\nBandwidth (GB/s):  70.5\n"),
+      70.5);
+}
+
 TEST_F(BenchmarkLog, ALaunchersTagsAreNoObstacle) {
   for (const auto* tag :
        {"[1,0]<stdout>:", "[prterun-n1-77@1,0]<stdout>: ", "[1,0][n1:77]<stdout>: ",
