@@ -47,7 +47,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # inline. Either would slow the baselines.
   list(APPEND rafter_kernel_flags --param=vect-max-version-for-alias-checks=64
     --param=max-inline-insns-single=3000 -Wno-psabi)
-elseif(NOT RAFTER_SANITIZE)
+elseif(RAFTER_SANITIZE)
+  # With every access checked in line, and in these ways too, kernels take six times as long to compile.
+  list(APPEND rafter_kernel_flags -fsanitize-address-outline-instrumentation -fno-sanitize=null,object-size,pointer-overflow)
+else()
   # Clang would call even a 27-point stencil's point function, rather than inline it.
   list(APPEND rafter_kernel_flags "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-mllvm -inline-threshold=2000>")
 endif()

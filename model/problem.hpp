@@ -47,9 +47,6 @@ struct problem {
   std::vector<int64_t> shape;
   bool left = true;  ///< Whether the first extent is the fastest in memory.
 
-  bool output_layout = true;                                                       // SHIM
-  int own_fields() const { return kernel.reads(); }                                // SHIM
-  int64_t tuned(const char* name) const { return tuned(parameter_key{name, 0}); }  // SHIM
   bool separate = false;  ///< Whether every field has an allocation of its own.
   bool in_rows = false;   ///< Whether the layout keeps the points of any row side by side.
   /// Fields in the layout that is read, perhaps with unread ones among them. The outputs always lie

@@ -59,10 +59,4 @@ namespace traversals {
 extern const traversal loop, streamed, overlapped, blocked, temporal, columns, custom, indexed;
 }  // namespace traversals
 
-// SHIM
-namespace traversal_kind {
-inline constexpr const traversal *loop = &traversals::loop, *overlapped = &traversals::overlapped,
-                                 *indexed = &traversals::indexed, *streamed = &traversals::streamed;
-}
-
 }  // namespace rafter

@@ -42,12 +42,15 @@ list(FILTER plain_sources EXCLUDE REGEX "/(engine|kernels|layouts)/[a-z_]+.cpp$"
 list(REMOVE_ITEM kokkos_sources ${plain_sources})
 rafter_test_program(plain_tests main.cpp ${plain_sources} ../benchmarks/profile/preload/access_pattern.cpp)
 set_source_files_properties(../benchmarks/profile/preload/access_pattern.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(plain_tests PRIVATE rafter::cli rafter_tool_headers rafter_rapidjson fmt::fmt)
+target_link_libraries(plain_tests PRIVATE rafter::cli rafter_tool_headers rafter_rapidjson rafter_hwloc fmt::fmt)
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/core/format1\""
   "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\""
   "RAFTER_CHANGED=\"$<TARGET_FILE:changed>\"" "RAFTER_PLANTED=\"$<TARGET_FILE:planted>\""
   "RAFTER_SOLVER=\"$<TARGET_FILE:solver>\"" "RAFTER_SUITE=\"$<TARGET_FILE:suite>\"" "RAFTER_TOOL=\"$<TARGET_FILE:rafter_tool>\"")
+# Apart, so that turning RAFTER_PORTABLE on or off compiles little again.
+file(GLOB system_tests ${rafter_system}/*_test.cpp)
+set_source_files_properties(${system_tests} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 add_dependencies(plain_tests rafter outside solver changed suite)
 if(NOT rafter_device AND rafter_system STREQUAL linux)

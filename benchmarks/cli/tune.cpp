@@ -49,7 +49,7 @@ int tune_selection(const invocation& call, tune_settings& settings) {
     throw input_error("tune takes one number for --threads, and no NUMA nodes");
   auto cases = select_cases(call, settings.chosen).cases;
   std::erase_if(cases, [](const auto& c) {
-    return c.outline.traversal == traversal_kind::loop || c.outline.where != site();
+    return !c.outline.traversal->tunable() || c.outline.where != site();
   });
   if (cases.empty())
     throw input_error(

@@ -16,8 +16,7 @@ axis_defaults point_axes(axis_defaults own) {
 }
 
 axis_defaults grid_axes(const benchmark_case& c) {
-  const bool has_room = c.outline.output_layout && !c.source->layout.empty();
-  return has_room ? point_axes({{"fields", ""}}) : point_axes({});
+  return c.source->layout.empty() ? point_axes({}) : point_axes({{"fields", ""}});
 }
 
 std::string rank_objection(std::string_view what, int rank, const std::vector<int64_t>& shape) {
@@ -30,12 +29,10 @@ std::string settle_grid(benchmark_case& c) {
   const auto& shape = c.outline.shape;
   const kernel_info& kernel = c.outline.kernel;
   if (shape.empty()) return "";
-  // The built-in pointwise kernels with plain outputs are on spectral elements.
-  const int rank = kernel.rank == 0 ? 4 : kernel.rank;
-  if (kernel.rank == 0 && c.outline.output_layout) {
+  if (kernel.rank == 0) {
     if (shape.size() > 4) return fmt::format("{} takes a shape of 1 to 4 extents", kernel.name);
-  } else if (std::ssize(shape) != rank) {
-    return rank_objection(kernel.name, rank, shape);
+  } else if (std::ssize(shape) != kernel.rank) {
+    return rank_objection(kernel.name, kernel.rank, shape);
   }
   for (size_t d = 0; d < shape.size(); ++d) {
     if (const int wanted = kernel.extents[d]; wanted != 0 && shape[d] != wanted)
@@ -95,7 +92,7 @@ double stream_error(const variant& /*v*/, const problem& task, bool gpu) {
 }
 
 axis_defaults fields_axes(const benchmark_case& c) {
-  const int fields = std::max(c.outline.output_layout ? 1 : 3, c.outline.kernel.reads());
+  const int fields = std::max(c.source->outline.stored_fields, c.outline.kernel.reads());
   return point_axes({{"fields", std::to_string(fields)}});
 }
 

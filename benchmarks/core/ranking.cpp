@@ -15,12 +15,13 @@ namespace {
 
 double seconds_an_item(const case_result& c) {
   const auto& first = c.repetitions.front();
-  return median(c.times()) / (first.values.at("items_per_second") * first.seconds);
+  return median(c.times()) / (first.values.at(metric::items_per_second) * first.seconds);
 }
 
 /// The quartiles of a few samples may lie close together by luck, and one sample has none.
 double sampling_error(const case_result& c) {
-  if (c.has("prediction_error")) return std::log1p(c.median().values.at("prediction_error")) / 3;
+  if (c.has(metric::prediction_error))
+    return std::log1p(c.median().values.at(metric::prediction_error)) / 3;
   const auto times = c.times();
   double least = 0;
   if (times.size() < 5) least = std::log(std::ranges::max(times) / std::ranges::min(times));
@@ -47,7 +48,8 @@ std::optional<factor> mean_cost(const trial_bests& own, const trial_bests& other
 std::vector<double> roofs_beside(const case_group& cases) {
   std::vector<double> roofs;
   for (const auto* c : cases) {
-    for (const auto& r : c->repetitions) roofs.push_back(r.values.at("roof_bytes_per_second"));
+    for (const auto& r : c->repetitions)
+      roofs.push_back(r.values.at(metric::roof_bytes_per_second));
   }
   return roofs;
 }
@@ -58,10 +60,10 @@ double roof_range_of(const case_group& cases) {
 }
 
 double factor_error(const case_result& c, double roof_range) {
-  if (!c.has("moved_bytes")) return sampling_error(c);
+  if (!c.has(metric::moved_bytes)) return sampling_error(c);
   // When neighbours take more of the memory, a case that is bound by it slows and another does not.
   // So a factor depends on the hour, as far as its cases are not bound by memory.
-  const double share = c.repetitions.front().values.at("moved_bytes") / median(c.times()) /
+  const double share = c.repetitions.front().values.at(metric::moved_bytes) / median(c.times()) /
                        median(roofs_beside({&c}));
   return std::hypot(sampling_error(c), 0.25 * roof_range * std::max(0.0, 1 - share));
 }

@@ -34,9 +34,8 @@ struct sum_of {
 /// As in ClimaCore's benchmark, the output is an array of its own.
 template <class Target, class T, int Count>
 kernel_wording& add_sum(catalogue& to) {
-  detail::family_builder<Target, sum_of<Count>, T> builder(to, "fields", &fields_family, {});
-  builder.output_layout = false;
-  return builder.template add_indexings<pointwise_storage::plain_outputs>();
+  return detail::family_builder<Target, sum_of<Count>, T>(to, "fields", &fields_family, {})
+      .template add_indexings<pointwise_storage::plain_outputs>();
 }
 
 template <class Target, class T>
@@ -44,6 +43,10 @@ void add_all(catalogue& to) {
   add_sum<Target, T, 1>(to).meaning = "copies 1 field";
   add_sum<Target, T, 3>(to).meaning = "sums 3 fields";
   add_sum<Target, T, 8>(to).meaning = "sums 8 fields";
+  // Even `copy` reads one of several fields, or else every layout would be the same.
+  for (auto& v : to.variants) {
+    if (v.family == "fields") v.outline.stored_fields = 3;
+  }
 }
 
 }  // namespace rafter::fields

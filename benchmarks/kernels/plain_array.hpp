@@ -2,7 +2,7 @@
 
 #include "rafter/benchmarks/core/catalogue.hpp"
 #include "rafter/benchmarks/core/family.hpp"
-#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/fill.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
@@ -26,8 +26,7 @@ void fill_array(const Space& space, const plain_array<Memory>& array, int field)
   const int64_t parts = is_device<Space> ? size : space.concurrency();
   Kokkos::parallel_for(
       "rafter::fill", Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>(space, 0, parts),
-      fill_field<double>{
-          {array.data(), 8, size, size}, 0, size, parts, field, nullptr, nullptr});
+      fill_field<double>{{array.data(), 8, size, size}, 0, size, parts, field, nullptr, nullptr});
   space.fence("rafter::fill");
 }
 

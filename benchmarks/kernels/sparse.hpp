@@ -25,7 +25,7 @@ class pattern_instance final : public instance {
       : pattern_(task.pattern),
         label_("sparse/" + pattern_->kernel),
         dense_(dense_rows_of(*pattern_, m)),
-        prefetch_bytes_(task.tuned("prefetch")),
+        prefetch_bytes_(task.tuned(keys::prefetch)),
         source_(allocate(pattern_->source)),
         target_(allocate(pattern_->target)) {}
 
@@ -211,7 +211,7 @@ template <class Target>
 void add_all(catalogue& to) {
   for (const auto* kernel : {"gather", "scatter", "gs", "multigather", "multiscatter"})
     add_instance<Target, pattern_instance<Target>>(to, family, kernel, "").outline.traversal =
-        Target::teams ? traversal_kind::loop : traversal_kind::indexed;
+        Target::teams ? &traversals::loop : &traversals::indexed;
   to.wording_of(family.name, "gs").meaning = "a gather and a scatter at once";
 }
 

@@ -162,22 +162,14 @@ struct advection {
   }
 };
 
-/// These keep their outputs in one layout with their other fields.
-template <class Target, class T, kernel K>
-kernel_wording& add_in_one_layout(catalogue& to) {
-  detail::family_builder<Target, K, T> builder(to, "stencil", &stencil_family, {});
-  builder.output_layout = false;
-  return builder.add_stencils();
-}
-
 template <class Target, class T>
 void add_all(catalogue& to) {
-  add_in_one_layout<Target, T, star5>(to).meaning = "a 5-point stencil in 2-D";
-  add_in_one_layout<Target, T, star7>(to).meaning = "a 7-point stencil in 3-D";
-  add_in_one_layout<Target, T, box27>(to).meaning = "a 27-point stencil in 3-D";
-  add_in_one_layout<Target, T, hotspot>(to).meaning = "heat diffusion in 2-D";
-  add_in_one_layout<Target, T, hotspot3d>(to).meaning = "heat diffusion in 3-D";
-  add_in_one_layout<Target, T, advection>(to);
+  add_stencil<star5, T, Target>(to, "stencil").meaning = "a 5-point stencil in 2-D";
+  add_stencil<star7, T, Target>(to, "stencil").meaning = "a 7-point stencil in 3-D";
+  add_stencil<box27, T, Target>(to, "stencil").meaning = "a 27-point stencil in 3-D";
+  add_stencil<hotspot, T, Target>(to, "stencil").meaning = "heat diffusion in 2-D";
+  add_stencil<hotspot3d, T, Target>(to, "stencil").meaning = "heat diffusion in 3-D";
+  add_stencil<advection, T, Target>(to, "stencil");
 }
 
 }  // namespace rafter::stencil

@@ -47,7 +47,7 @@ sample with_counters(double seconds, double roof, const problem& task, const wor
       roofline_seconds(w, roof, on.measured.flops_per_second(task.element_bytes)) / seconds;
   const auto& peak = on.facts.peak_bytes_per_second;
   if (peak) s.amounts[metric::peak_efficiency] = w.useful_bytes / *peak;
-  if (task.traversal == traversal_kind::overlapped || task.pattern) {
+  if (task.traversal->overlaps || task.pattern) {
     s.values[metric::redundancy] = w.redundancy();
     s.amounts[metric::touched_bytes_per_second] = w.touched_bytes;
     if (peak) s.amounts[metric::touched_peak_efficiency] = w.touched_bytes / *peak;

@@ -40,24 +40,25 @@ double known_error(const variant& v, const problem& task, const machine_sheet& s
 
 case_result predict_case(const benchmark_case& c, const machine_sheet& sheet, const platform& on) {
   problem task = plan(c, on.facts);
-  if (sheet.gpu() && c.source->layout == "aosoa") {
+  if (sheet.gpu() && c.source->layout == "aosoa" && !task.contiguous()) {
     // This build's blocks are as wide as suits its own back end.
     task.run = static_cast<int64_t>(sheet.need("warp_size"));
   }
   const work w = count_work(task, on.facts);
   const double bandwidth = serving_bandwidth(task, on);
   const double compute = sheet.need(task.element_bytes == 4 ? "f32_Gflops" : "f64_Gflops") * 1e9;
-  counters models{{"roofline_seconds", std::max(w.moved_bytes / bandwidth, w.flops / compute)}};
-  double seconds = models.at("roofline_seconds");
+  counters models{
+      {metric::roofline_seconds, std::max(w.moved_bytes / bandwidth, w.flops / compute)}};
+  double seconds = models.at(metric::roofline_seconds);
   const double error = known_error(*c.source, task, sheet, on.facts);
-  if (error > 0) models["prediction_error"] = error;
+  if (error > 0) models[metric::prediction_error] = error;
   if (sheet.gpu() && sheet.find("memory_latency")) {
     hong_kim_gpu gpu(sheet);
     gpu.bytes_per_second = bandwidth;
-    models["hong_kim_seconds"] =
+    models[metric::hong_kim_seconds] =
         hong_kim(gpu, warp_work(task, c.source->method, sheet), false).seconds * passes(task);
     // Where it has not been checked, it may err to either side.
-    if (error > 0) seconds = std::max(seconds, models.at("hong_kim_seconds"));
+    if (error > 0) seconds = std::max(seconds, models.at(metric::hong_kim_seconds));
   }
 
   auto s = with_counters(seconds, on.measured.bandwidth.back().bytes_per_second, task, w, on);

@@ -16,8 +16,8 @@ namespace {
 xy position(const case_result& c) {
   const auto typical = c.median();
   const auto& values = typical.values;
-  return {values.at("flops") / values.at("useful_bytes"),
-          values.at("flops") / typical.seconds / 1e9};
+  return {values.at(metric::flops) / values.at(metric::useful_bytes),
+          values.at(metric::flops) / typical.seconds / 1e9};
 }
 
 std::vector<std::pair<std::string, double>> compute_roofs(const roofs& r) {
@@ -51,8 +51,8 @@ std::string roofline_tables(const roofline_machine& m, records& roof_rows, recor
   text_table case_table({"case", "bound", "flop/B", "Gflop/s", "GB/s", "of roof"}, 2);
   for (const auto* c : m.cases) {
     const xy at = position(*c);
-    const double rate = c->median().values.at("bytes_per_second");
-    const double share = c->median().values.at("roofline_efficiency");
+    const double rate = c->median().values.at(metric::bytes_per_second);
+    const double share = c->median().values.at(metric::roofline_efficiency);
     const auto bound = bound_of(*c, m.limits), labels = joined(c->labels, " ");
     case_table.add_row({brief_name(*c), bound, format_number(at.x), format_number(at.y),
                         gigabytes(rate), percent(share)},
@@ -105,7 +105,7 @@ std::vector<roofline_machine> roofline_machines(const run_result& run) {
     if (on.measured.bandwidth.empty() || compute_roofs(on.measured).empty()) continue;
     all.push_back({on.facts.name, run.predicted ? "predicted" : "measured", on.measured, {}, p});
     for (const auto& c : run.cases) {
-      if (c.platform == p && c.has("roofline_efficiency") && c.has("flops"))
+      if (c.platform == p && c.has(metric::roofline_efficiency) && c.has(metric::flops))
         all.back().cases.push_back(&c);
     }
   }

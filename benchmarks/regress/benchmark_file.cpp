@@ -195,12 +195,12 @@ benchmark_run read_run(const std::string& path, bool cpu_time) {
       rows.entry.failure = row.text_at("error_message");
       if (rows.entry.failure.empty()) rows.entry.failure = "an error occurred";
     } else if (const double seconds =
-                   profile ? row.at("total_seconds").number() : seconds_of(row, cpu_time);
+                   profile ? row.at(metric::total_seconds).number() : seconds_of(row, cpu_time);
                !statistic.empty()) {
       if (statistic == "median" || std::isnan(rows.summary)) rows.summary = seconds;
     } else if (seconds >= 0 && std::isfinite(seconds)) {
       rows.times.push_back(seconds);
-      if (const auto roof = ours ? row.find("roof_bytes_per_second") : std::nullopt)
+      if (const auto roof = ours ? row.find(metric::roof_bytes_per_second) : std::nullopt)
         rows.roofs.push_back(roof->number(1, 1e30));
     }
   }

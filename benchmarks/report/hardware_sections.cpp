@@ -41,7 +41,7 @@ void add_scaling(page_parts& page, const std::vector<measured_platform>& all) {
     name_curves(curves, own, on.label);
     for (const auto& c : own)
       table.rows.push_back({on.label, c.name, std::to_string(threads_of(saturating(c))),
-                            gigabytes(peak_of(c).median().values.at("bytes_per_second")),
+                            gigabytes(peak_of(c).median().values.at(metric::bytes_per_second)),
                             std::to_string(threads_of(peak_of(c)))});
   }
   if (curves.empty()) return;
@@ -62,12 +62,12 @@ void add_latency(page_parts& page, const std::vector<measured_platform>& all) {
     for (const auto* c : on.cases) {
       if (c->error || c->has_site() || c->family != "latency") continue;
       const auto [seconds, values, by_rank] = c->median();
-      if (c->has("break_even_bytes")) {
+      if (c->has(metric::break_even_bytes)) {
         row[3] = format_seconds(seconds);
-        row[4] = format_bytes(values.at("break_even_bytes"));
+        row[4] = format_bytes(values.at(metric::break_even_bytes));
       } else if (!c->shape.empty() && level_of_chase(*c, {}, *on.facts) == "memory") {
         row[1] = format_seconds(seconds);
-        row[2] = c->has("page_bytes") ? format_bytes(values.at("page_bytes")) : "-";
+        row[2] = c->has(metric::page_bytes) ? format_bytes(values.at(metric::page_bytes)) : "-";
       }
     }
     if (std::ranges::count(row, "-") < 4) table.rows.push_back(row);
@@ -96,11 +96,12 @@ void add_transfers(page_parts& page, const std::vector<measured_platform>& all) 
   cell_table table{{"machine", "copy", "GB/s", "passes over the data in that time"}, 2, {}};
   for (const auto& on : all) {
     for (const auto* c : on.cases) {
-      if (c->axis_text("host_memory").empty() || !c->has("bytes_per_second")) continue;
+      if (c->axis_text("host_memory").empty() || !c->has(metric::bytes_per_second)) continue;
       const auto values = c->median().values;
-      table.rows.push_back(
-          {on.label, brief_name(*c), gigabytes(values.at("bytes_per_second")),
-           format_number(values.at("roof_bytes_per_second") / values.at("bytes_per_second"))});
+      table.rows.push_back({on.label, brief_name(*c),
+                            gigabytes(values.at(metric::bytes_per_second)),
+                            format_number(values.at(metric::roof_bytes_per_second) /
+                                          values.at(metric::bytes_per_second))});
     }
   }
   if (table.rows.empty()) return;

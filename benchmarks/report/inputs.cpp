@@ -34,11 +34,12 @@ report_entry entry_of(const case_result& c, size_t platform, const run_result& r
   if (run.partial && std::ranges::count(e.doubts, "partial") == 0) e.doubts.emplace_back("partial");
   if (c.error) return e;
   const auto values = c.median().values;
-  e.rate = values.at("items_per_second");
-  e.noise = c.has("prediction_error") ? values.at("prediction_error") / 3 : c.time_error();
+  e.rate = values.at(metric::items_per_second);
+  e.noise =
+      c.has(metric::prediction_error) ? values.at(metric::prediction_error) / 3 : c.time_error();
   e.factor_error = factor_error(c, roof_range);
-  if (c.has("bytes_per_second")) e.bytes_per_second = values.at("bytes_per_second");
-  if (c.has("roofline_efficiency")) e.of_roof = values.at("roofline_efficiency");
+  if (c.has(metric::bytes_per_second)) e.bytes_per_second = values.at(metric::bytes_per_second);
+  if (c.has(metric::roofline_efficiency)) e.of_roof = values.at(metric::roofline_efficiency);
   if (const auto size = c.axis_text("size"); !size.empty()) e.field_bytes = parse_size(size);
   return e;
 }

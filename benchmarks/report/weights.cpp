@@ -55,7 +55,7 @@ std::vector<weight> weights_of_profile(const input_file& file, const report_data
           "no input has its kernel '{}'; add a profile of this program from each machine", c.name));
     if (same != problems.end() && share > 0 && counts_in_profile(*same, share, all))
       found.push_back({c.name,
-                       c.repetitions.front().values.at("total_seconds"),
+                       c.repetitions.front().values.at(metric::total_seconds),
                        {{same - problems.begin(), 1}}});
   }
   return found;
@@ -144,7 +144,7 @@ std::vector<rated_problem> rate_problems(const report_data& all) {
   }
   for (const auto& [platform, run] : all.profiles) {
     for (const auto& c : run.cases) {
-      const double seconds = std::max(1e-9, c.repetitions.front().values.at("total_seconds"));
+      const double seconds = std::max(1e-9, c.repetitions.front().values.at(metric::total_seconds));
       auto& p = problem(c.name, "profile/" + c.name);
       if (p.seconds == 0) p.seconds = seconds;
       // A program that stopped early has too little time in every kernel.

@@ -281,7 +281,7 @@ cell_table profiles_table(const report_data& all, const decision& d) {
       table.rows[i].push_back(
           own == run.cases.end()
               ? "-"
-              : format_seconds(own->repetitions.front().values.at("total_seconds")));
+              : format_seconds(own->repetitions.front().values.at(metric::total_seconds)));
     }
     table.rows.back().push_back(format_seconds(run.profile.value_or(profile_facts()).seconds));
   }

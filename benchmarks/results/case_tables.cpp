@@ -86,7 +86,7 @@ column metric_column(std::string title, const char* metric, std::string (*format
 }
 
 column redundancy_column() {
-  return metric_column("redundant", "redundancy",
+  return metric_column("redundant", metric::redundancy,
                        [](double share) { return fmt::format("{:.1f}%", 100 * share); });
 }
 
@@ -100,7 +100,7 @@ std::string level_holding(int64_t bytes, const machine& m) {
 /// How much data there is, and where it lies.
 void add_data_columns(std::vector<column>& to, const case_group& cases, const platform& on) {
   // Without a rate, it times single accesses to nodes, which each rank makes in its own data.
-  const bool chases = !any_has(cases, "bytes_per_second") && cases.front()->shape.size() == 2;
+  const bool chases = !any_has(cases, metric::bytes_per_second) && cases.front()->shape.size() == 2;
   to.push_back({"data", [chases](const case_result& c) {
                   return format_bytes(chases ? 1.0 * c.shape[0] * c.shape[1]
                                              : 1.0 * c.footprint_bytes);
@@ -131,35 +131,36 @@ void add_figure_columns(std::vector<column>& to, const case_group& cases, const 
   const bool halos = std::ranges::any_of(
       cases, [](const auto* c) { return overlapped(*c) && c->axis_text("halo") != "0"; });
   // Spatter's rate, of which it reports the best.
-  const bool by_accesses = !on_fields(first) && any_has(cases, "touched_bytes_per_second");
+  const bool by_accesses = !on_fields(first) && any_has(cases, metric::touched_bytes_per_second);
 
   if (halos) to.push_back(redundancy_column());
-  add("pages", "page_bytes", format_bytes);
-  add("roofline", "roofline_seconds", format_seconds);
-  add("Hong-Kim", "hong_kim_seconds", format_seconds);
+  add("pages", metric::page_bytes, format_bytes);
+  add("roofline", metric::roofline_seconds, format_seconds);
+  add("Hong-Kim", metric::hong_kim_seconds, format_seconds);
   if (!predicted)
-    add_figure("time", "items_per_second",
+    add_figure("time", metric::items_per_second,
                [](const auto& c) { return format_seconds(c.median().seconds); });
   if (!first.wording.rate_unit.empty())
-    add(first.wording.rate_unit, "items_per_second",
+    add(first.wording.rate_unit, metric::items_per_second,
         [](double rate) { return format_number(rate / 1e6); });
   if (std::ranges::any_of(cases, [](const auto* c) { return c->steps > 1; }))
-    add("Gupdates/s", "items_per_second", gigabytes);
-  add_rate("GB/s", "bytes_per_second", with_best && !by_accesses);
+    add("Gupdates/s", metric::items_per_second, gigabytes);
+  add_rate("GB/s", metric::bytes_per_second, with_best && !by_accesses);
   if (halos || by_accesses)
-    add_rate("touched", "touched_bytes_per_second", with_best && by_accesses);
-  add_figure("traffic", "moved_bytes", [](const auto& c) {
+    add_rate("touched", metric::touched_bytes_per_second, with_best && by_accesses);
+  add_figure("traffic", metric::moved_bytes, [](const auto& c) {
     const auto values = c.median().values;
-    return fmt::format("{:.2f}x", values.at("moved_bytes") / values.at("useful_bytes"));
+    return fmt::format("{:.2f}x", values.at(metric::moved_bytes) / values.at(metric::useful_bytes));
   });
-  add("of roof", "roofline_efficiency", percent);
-  if (on.facts.peak_bytes_per_second && !by_accesses) add("of peak", "peak_efficiency", percent);
-  add_figure(predicted ? "error" : "spread", "items_per_second",
+  add("of roof", metric::roofline_efficiency, percent);
+  if (on.facts.peak_bytes_per_second && !by_accesses)
+    add("of peak", metric::peak_efficiency, percent);
+  add_figure(predicted ? "error" : "spread", metric::items_per_second,
              [predicted](const case_result& c) -> std::string {
                // One or two samples would pass for steady.
                if (!predicted) return c.repetitions.size() < 3 ? "-" : percent(spread(c.times()));
-               return c.has("prediction_error")
-                          ? "\u00b1" + percent(c.median().values.at("prediction_error"))
+               return c.has(metric::prediction_error)
+                          ? "\u00b1" + percent(c.median().values.at(metric::prediction_error))
                           : "at most";
              });
 }
@@ -181,8 +182,8 @@ std::string table_of(const std::vector<column>& columns, const std::vector<case_
 std::string case_table(const case_group& cases, const platform& on, bool with_best) {
   const auto [varying, constant] = split_axes(cases);
   const case_result& first = *cases.front();
-  const bool shows_data =
-      !on_fields(first) && !any_has(cases, "roofline_efficiency") && first.footprint_bytes > 0;
+  const bool shows_data = !on_fields(first) && !any_has(cases, metric::roofline_efficiency) &&
+                          first.footprint_bytes > 0;
   std::vector<column> columns;
   for (const auto& name : varying) {
     if (name != "size" || !shows_data) columns.push_back(axis_column(*cases.back(), name));
@@ -235,13 +236,14 @@ std::string sweep_tables(const case_group& cases, const platform& on) {
   auto [configuration, constant] = split_axes(cases);
   std::erase(configuration, "kernel");
   const bool peak = on.facts.peak_bytes_per_second.has_value();
-  auto text = heading(cases, constant) + "  GB/s counting each point once, and % of the roof\n" +
-              sweep_table(cases, configuration, "bytes_per_second", "roofline_efficiency");
+  auto text =
+      heading(cases, constant) + "  GB/s counting each point once, and % of the roof\n" +
+      sweep_table(cases, configuration, metric::bytes_per_second, metric::roofline_efficiency);
   if (peak || value_on(*cases.back(), "halo") != "0" || has(configuration, "halo")) {
-    text +=
-        fmt::format("  GB/s counting halo points at every visit{}\n",
-                    peak ? ", and % of the datasheet peak" : "") +
-        sweep_table(cases, configuration, "touched_bytes_per_second", "touched_peak_efficiency");
+    text += fmt::format("  GB/s counting halo points at every visit{}\n",
+                        peak ? ", and % of the datasheet peak" : "") +
+            sweep_table(cases, configuration, metric::touched_bytes_per_second,
+                        metric::touched_peak_efficiency);
   }
   return text;
 }
@@ -254,7 +256,7 @@ std::string family_tables(const case_group& family, const platform& on, bool wit
                      (has(varying, "halo") || has(varying, "pad") || has(varying, "block"));
   // Kernels share a table only where they have few variants each, and a rate to compare.
   const bool small = family.front()->axis_text("order").empty() && !has(varying, "size") &&
-                     any_has(family, "bytes_per_second");
+                     any_has(family, metric::bytes_per_second);
   word_list apart{"type", "fields", "order"};
   if (!overlapped(*family.front())) apart.emplace_back("pad");
   if (sweep) apart.emplace_back("grid");

@@ -45,9 +45,11 @@ std::string levels_text(const curve& sizes, const machine& m) {
 /// A kernel that is bound by memory gains the difference between the two roofs on each byte.
 std::string repayment_text(const case_result& there, const case_result& back,
                            const run_result& run) {
-  const auto rate = [](const case_result& c) { return c.median().values.at("bytes_per_second"); };
+  const auto rate = [](const case_result& c) {
+    return c.median().values.at(metric::bytes_per_second);
+  };
   const double round_trip = 1 / rate(there) + 1 / rate(back);
-  const double on_gpu = 1 / there.median().values.at("roof_bytes_per_second");
+  const double on_gpu = 1 / there.median().values.at(metric::roof_bytes_per_second);
   auto text =
       fmt::format("Copying data to the GPU and back takes as long as {} passes over it there.",
                   format_number(round_trip / on_gpu));
@@ -93,12 +95,12 @@ std::string machine_summary(const run_result& run, size_t platform) {
   for (const auto& c : latency_curves(cases))
     text += finding(c.name, levels_text(c, on.ranks.empty() ? on.facts : on.ranks.front().facts));
   for (const auto* c : cases) {
-    if (!c->has("break_even_bytes")) continue;
+    if (!c->has(metric::break_even_bytes)) continue;
     text += finding(brief_name(*c),
                     fmt::format("A launch with its fence takes {}. Below {} of data, that is "
                                 "longer than moving the data at the memory roof.",
                                 format_seconds(c->median().seconds),
-                                format_bytes(c->median().values.at("break_even_bytes"))));
+                                format_bytes(c->median().values.at(metric::break_even_bytes))));
   }
   return text + transfers_text(cases, run);
 }

@@ -48,9 +48,9 @@ double best_triad(const case_group& cases) {
   double best = 0;
   for (const auto* c : cases) {
     if (c->family == stream_family.name && c->kernel == "triad" &&
-        c->axis_text("impl") == "tuned" && c->has("bytes_per_second") && !c->has_site() &&
+        c->axis_text("impl") == "tuned" && c->has(metric::bytes_per_second) && !c->has_site() &&
         std::ranges::count(c->labels, "in_cache") == 0)
-      best = std::max(best, c->median().values.at("bytes_per_second"));
+      best = std::max(best, c->median().values.at(metric::bytes_per_second));
   }
   return best;
 }

@@ -101,17 +101,17 @@ std::string conditions_text(const ranking& all, const case_result& easiest,
 
 /// Temporal blocking wins by moving fewer bytes, so its GB/s would make it look slow.
 std::string steps_text(const case_result& c, const counters& figures) {
-  const auto text = gigabytes(figures.at("items_per_second")) + " Gupdates/s";
+  const auto text = gigabytes(figures.at(metric::items_per_second)) + " Gupdates/s";
   const auto depth = c.tuning.find("depth");
   const int64_t passes =
       ceil_div(c.steps, depth == c.tuning.end() ? 1 : std::max<int64_t>(1, depth->second));
   if (passes == c.steps)
-    return text + ", at " + percent(figures.at("roofline_efficiency")) + " of the roof";
+    return text + ", at " + percent(figures.at(metric::roofline_efficiency)) + " of the roof";
   constexpr std::array fractions{"half",    "a third",   "a quarter", "a fifth",
                                  "a sixth", "a seventh", "an eighth"};
   const int64_t saving = c.steps % passes == 0 ? c.steps / passes : 0;
-  const double of_bandwidth =
-      figures.at("moved_bytes") / c.median().seconds / figures.at("roof_bytes_per_second");
+  const double of_bandwidth = figures.at(metric::moved_bytes) / c.median().seconds /
+                              figures.at(metric::roof_bytes_per_second);
   return fmt::format(
       "{}. It moves {} of the bytes{}", text,
       saving >= 2 && saving <= 8 ? fractions[saving - 2] : percent(1.0 * passes / c.steps),
@@ -123,17 +123,17 @@ std::string steps_text(const case_result& c, const counters& figures) {
 /// In the unit of what limits the case.
 std::string rate_text(const case_result& c) {
   const auto [seconds, figures, by_rank] = c.median();
-  auto bandwidth = gigabytes(figures.at("bytes_per_second")) + " GB/s";
-  if (!c.has("roofline_efficiency")) return bandwidth;
+  auto bandwidth = gigabytes(figures.at(metric::bytes_per_second)) + " GB/s";
+  if (!c.has(metric::roofline_efficiency)) return bandwidth;
   if (c.steps > 1) return steps_text(c, figures);
-  const auto share = percent(figures.at("roofline_efficiency"));
+  const auto share = percent(figures.at(metric::roofline_efficiency));
   const auto by_flops = std::ranges::count_if(c.repetitions, [](const repetition& r) {
-    return r.values.at("roofline_efficiency") * r.seconds >
-           1.001 * r.values.at("useful_bytes") / r.values.at("roof_bytes_per_second");
+    return r.values.at(metric::roofline_efficiency) * r.seconds >
+           1.001 * r.values.at(metric::useful_bytes) / r.values.at(metric::roof_bytes_per_second);
   });
-  if (2 * by_flops > std::ssize(c.repetitions) && c.has("flops"))
+  if (2 * by_flops > std::ssize(c.repetitions) && c.has(metric::flops))
     return fmt::format("{} Gflop/s, or {} of the compute roof",
-                       gigabytes(figures.at("flops") / seconds), share);
+                       gigabytes(figures.at(metric::flops) / seconds), share);
   return fmt::format("{}, or {} of the roof", bandwidth, share);
 }
 
@@ -187,7 +187,7 @@ ranking in_easiest_conditions(ranking problem) {
 std::string variants_summary(const std::vector<ranking>& problems) {
   std::string text;
   for (const auto& r : problems) {
-    if (r.cases.size() > 1 && r.fastest().has("bytes_per_second")) text += problem_text(r);
+    if (r.cases.size() > 1 && r.fastest().has(metric::bytes_per_second)) text += problem_text(r);
   }
   return text;
 }

@@ -32,20 +32,20 @@ std::string legend(const case_group& cases, const platform& on, bool predicted) 
             "each sample.\n"
             "spread is the interquartile range of the times, divided by their median.\n";
   const auto any = [&](const auto& test) { return std::ranges::any_of(cases, test); };
-  if (!predicted && !any([](const auto* c) { return c->has("roofline_efficiency"); }))
+  if (!predicted && !any([](const auto* c) { return c->has(metric::roofline_efficiency); }))
     text.erase(0, text.find("spread is"));
-  if (any([](const auto* c) { return c->has("prediction_error"); }))
+  if (any([](const auto* c) { return c->has(metric::prediction_error); }))
     text += wrapped("error is the largest that was found for this kind of case, against " +
                     prediction_error_basis(on.facts.gpu) +
                     ". On any other machine it is untested, and may be larger.");
-  if (any([](const auto* c) { return c->has("peak_efficiency"); }))
+  if (any([](const auto* c) { return c->has(metric::peak_efficiency); }))
     text += "of peak is GB/s as a share of the datasheet's bandwidth.\n";
   for (const auto& same : group_by(cases, [](const auto& c) { return c.wording.rate_unit; })) {
     if (const auto& words = same.front()->wording; !words.rate_unit.empty())
       text += wrapped(words.rate_unit + " is " + words.rate_meaning + ".");
   }
   if (any([](const auto* c) {
-        return c->has("touched_bytes_per_second") && c->axis_text("type").empty();
+        return c->has(metric::touched_bytes_per_second) && c->axis_text("type").empty();
       }))
     text +=
         "For gather and scatter, GB/s counts each element once, and touched every access, as "
@@ -72,7 +72,7 @@ constexpr auto busy_warning =
 std::string roof_range(const case_group& cases) {
   std::set<double> roofs;
   for (const auto* c : cases) {
-    for (const auto& r : c->repetitions) roofs.insert(r.values.at("roof_bytes_per_second"));
+    for (const auto& r : c->repetitions) roofs.insert(r.values.at(metric::roof_bytes_per_second));
   }
   return roofs.empty()
              ? ""

@@ -138,7 +138,7 @@ void expand(const catalogue& from, const variant& v, const axis_choices& choices
   benchmark_case blank{&v, fmt::format("{}/{}", v.family, v.outline.kernel.name), compiled_axes(v),
                        v.outline};
   blank.outline.pattern = pattern;
-  blank.outline.stored_fields = v.outline.own_fields();
+  blank.outline.stored_fields = v.outline.kernel.reads();
   if (from.wording.contains(blank.name)) blank.wording = from.wording.at(blank.name);
   if (pattern) blank.axes.push_back({"pattern", pattern->name});
   if (choices.contains("backend")) blank.axes.push_back({"backend", v.backend});
@@ -150,7 +150,7 @@ void expand(const catalogue& from, const variant& v, const axis_choices& choices
         choices.contains(name) ? choices.at(name) : parse_axes(from, {{name, standard}}).at(name);
     if (!choice.values.empty()) lists.push_back(choice.values);
   }
-  const bool tunable = v.outline.traversal != traversal_kind::loop;
+  const bool tunable = v.outline.traversal->tunable();
   if (tunable) lists.insert(lists.end(), settings.begin(), settings.end());
 
   std::vector<axis> values;

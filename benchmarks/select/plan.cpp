@@ -86,7 +86,7 @@ problem plan(const benchmark_case& c, const machine& whole, const machine& at_si
     throw input_error(fmt::format("{} needs {} of memory, but {} is available", c.name,
                                   format_bytes(task.allocated_bytes()), format_bytes(budget)));
   }
-  if (task.traversal == traversal_kind::overlapped) touched_points(task.shape, task.blocks);
+  if (task.traversal->overlaps) touched_points(task.shape, task.blocks);
 
   if (!task.stated) task.run = c.source->run_length(task);
   task.tuning = tune(task, at_site, c.settings);

@@ -28,7 +28,7 @@ const tuned_case* find_winner(const std::vector<tuned_case>& records, const benc
   for (const auto& r : records) {
     const auto same_without = [&](std::vector<std::string> axes) {
       // Format 1's first release stored a user's kernel on at least three fields.
-      if (c.outline.output_layout && c.outline.stored_fields < 3 &&
+      if (std::max(c.source->outline.stored_fields, c.outline.stored_fields) < 3 &&
           r.name.find("/fields:3/") != std::string::npos)
         axes.emplace_back("fields");
       return without_axes(r.name, axes) == without_axes(c.name, axes);

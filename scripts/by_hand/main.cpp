@@ -57,9 +57,16 @@ auto views_of(const Layout& x) {
 /// From kernel field `first` on.
 template <int Fields, layout Layout>
 auto views_of(const operands& args, field_group group, int first) {
-  auto* const* data = reinterpret_cast<typename Layout::value_type* const*>(&args.field[first]);
-  const int stored = Layout::name == "separate" ? Fields : args.store[group].fields;
-  return views_of<Fields>(Layout(data, extents_of<Layout::rank>(args.task), stored));
+  using T = typename Layout::value_type;
+  const auto extents = extents_of<Layout::rank>(args.task);
+  const int stored =
+      Layout::name == "separate" || group != fixed_fields ? Fields : args.task.stored_fields;
+  std::array<T*, max_kernel_fields> data{};
+  for (int f = 0; f < Fields; ++f) data[f] = static_cast<T*>(args.field[first + f].data);
+  // After the first step, the first fields come from another layout.
+  if (group == fixed_fields && Layout::name != "separate")
+    data[0] = data[Fields - 1] - (Fields - 1) * Layout::map(extents, stored).step;
+  return views_of<Fields>(Layout(data.data(), extents, stored));
 }
 
 /// Applies the edge rule to the dimensions whose bits are set in `Dimensions`.
@@ -80,10 +87,8 @@ template <kernel K, layout Layout, bool Range>
 void stencil_loop(const operands& args) {
   constexpr bool left = detail::is_left<typename Layout::order>;
   constexpr bool three = K::info.rank == 3;
-  operands first_step = args;
-  first_step.field[0] = args.store[fixed_fields].field(0, 8);
   const auto now = views_of<evolving_count<K>, Layout>(args, evolving_fields, 0);
-  const auto in = views_of<read_count<K>, Layout>(first_step, fixed_fields, 0);
+  const auto in = views_of<read_count<K>, Layout>(args, fixed_fields, 0);
   const auto out = views_of<K::info.outputs, Layout>(args, output_fields, read_count<K>);
   const auto n = extents_of<3>(args.task);
   const coordinates<3> extents{n[0], three ? n[1] : n[2], n[2]};
@@ -151,10 +156,9 @@ template <kernel K, layout Layout>
 void flat_loop(const operands& args) {
   using T = typename Layout::value_type;
   using runs = Kokkos::View<T***, Kokkos::LayoutRight, Kokkos::HostSpace, unmanaged>;
-  const field_map& map = args.store[fixed_fields].map;
-  const int64_t run = map.run, points = args.points, fields = args.store[fixed_fields].fields;
-  auto* const first = static_cast<T*>(args.field[0]);
-  auto* const y = static_cast<T*>(args.field[read_count<K>]);
+  const int64_t run = args.field[0].run, points = args.points, fields = args.task.stored_fields;
+  auto* const first = static_cast<T*>(args.field[0].data);
+  auto* const y = static_cast<T*>(args.field[read_count<K>].data);
   const auto out = BODY(int64_t p, int)->auto& { return y[p]; };
   if (storage_of<Layout> == storage_class::interleaved || args.task.interleaved()) {
     const runs x(first, 1, points, fields);
@@ -225,7 +229,6 @@ struct loop {
 template <kernel K, class T = double>
 void add(catalogue& to, std::string_view family, const family_description* kind) {
   detail::family_builder<host_target, K, T> builder(to, family, kind, {});
-  builder.output_layout = kind == &grid_family;
   builder.names_layouts = kind != &stencil_family || read_count<K> > 1;
   const auto add_loops = [&]<layout Layout>(std::type_identity<Layout>) {
     constexpr bool one_array = K::info.rank > 0 && !K::info.free_form && read_count<K> == 1;

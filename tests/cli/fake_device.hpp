@@ -64,7 +64,7 @@ class fake_instance final : public instance {
 inline variant fake_variant(std::string_view name) {
   variant v{.family = "fake", .backend = "one", .method = "plain"};
   v.outline.kernel = {.name = name, .inputs = 2, .outputs = 1, .flops = 2};
-  if (name == "tunable") v.outline.traversal = traversal_kind::streamed;
+  if (name == "tunable") v.outline.traversal = &traversals::streamed;
   v.run_length = [](const problem& task) { return task.points(); };
   v.make = [name](const problem&, const machine&) { return std::make_unique<fake_instance>(name); };
   return v;

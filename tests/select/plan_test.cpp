@@ -71,7 +71,7 @@ TEST(Plan, SettingsApplyOrAreRefused) {
   const auto with = [](const char* setting) {
     return planned("stencil/star7", {{"impl", "blocked"}}, example_cpu(), {setting});
   };
-  EXPECT_EQ(with("block_y=5").tuned("block_y"), 5);
+  EXPECT_EQ(with("block_y=5").tuned(keys::block_y), 5);
   EXPECT_THAT(refusal([&] { with("block_y=0"); }), HasSubstr("block_y must be from 1"));
   EXPECT_THAT(refusal([&] { with("team=32"); }), HasSubstr("no parameter 'team'"));
 }

@@ -131,29 +131,17 @@ class line_worker {
       K::info.flops > 0 ? K::info.flops < 16 : field_count<K> <= 4 && std::is_empty_v<K>;
 
   RAFTER_HOST_INLINE T one_point(cursor at) const {
-    const auto [p, in, out] = at;
-    loaded_point<K, pack<T>> point{{axes_, p}};
-    RAFTER_UNROLL
-    for (int f = 0; f < read_count<K>; ++f) point.field[f] = fields_[f][in];
-    kernel_.apply(point);
-    RAFTER_UNROLL
-    for (int f = input_count<K>; f < field_count<K>; ++f) {
-      fields_[f][f < read_count<K> ? in : out] = point.field[f].lane(0);
-    }
-    return point.sum.lane(0);
+    return apply_to_point<T>(kernel_, linear_place{axes_, at.point}, [&](int f) -> T& {
+      return fields_[f][f < read_count<K> ? at.in : at.out];
+    });
   }
 
   RAFTER_HOST_INLINE void interleaved_point(T* stored, T (*results)[line], int64_t first,
                                             int lane) const {
-    loaded_point<K, pack<T>> point{{axes_, first + lane}};
-    RAFTER_UNROLL
-    for (int f = 0; f < read_count<K>; ++f) point.field[f] = stored[f];
-    kernel_.apply(point);
-    RAFTER_UNROLL
-    for (int f = input_count<K>; f < field_count<K>; ++f) {
-      (f < read_count<K> ? stored[f] : results[f][lane]) = point.field[f].lane(0);
-    }
-    if constexpr (has_sum<K>) results[field_count<K>][lane] = point.sum.lane(0);
+    [[maybe_unused]] const T term = apply_to_point<T>(
+        kernel_, linear_place{axes_, first + lane},
+        [&](int f) -> T& { return f < read_count<K> ? stored[f] : results[f][lane]; });
+    if constexpr (has_sum<K>) results[field_count<K>][lane] = term;
   }
 
   template <int Level>

@@ -2,7 +2,6 @@
 
 #include "rafter/benchmarks/engine/cpu/parts.hpp"
 #include "rafter/benchmarks/engine/cpu/stencil_lines.hpp"
-#include "rafter/benchmarks/engine/cpu/tiles.hpp"
 #include "rafter/benchmarks/engine/cpu/write_buffer.hpp"
 
 namespace rafter {

@@ -2,7 +2,6 @@
 
 #include "rafter/benchmarks/engine/cpu/parts.hpp"
 #include "rafter/benchmarks/engine/cpu/temporal_tile.hpp"
-#include "rafter/benchmarks/engine/cpu/tiles.hpp"
 
 namespace rafter {
 

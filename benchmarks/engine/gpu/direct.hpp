@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rafter/benchmarks/engine/gpu/tiles.hpp"
+#include "rafter/benchmarks/engine/gpu/teams.hpp"
 #include "rafter/benchmarks/engine/grid/plain_grid.hpp"
 
 namespace rafter {

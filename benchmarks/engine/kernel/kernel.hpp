@@ -135,6 +135,19 @@ struct loaded_point {
   }
 };
 
+/// Applies a pointwise kernel to the one point whose field f is `element(f)`. Returns its term of
+/// the sum.
+template <class T, kernel K, class Place, class Element>
+RAFTER_FLAT T apply_to_point(const K& object, const Place& place, const Element& element) {
+  loaded_point<K, pack<T>, Place> point{place};
+  // Adding to -0 changes nothing, so the compiler may drop the addition.
+  point.sum = -0.0;
+  static_for<read_count<K>>([&](int f) { point.field[f] = element(f); });
+  object.apply(point);
+  static_for<field_count<K>, input_count<K>>([&](int f) { element(f) = point.field[f].lane(0); });
+  return point.sum.lane(0);
+}
+
 /// What a stencil is given. `source.at<Field, D0, D1, D2>()` reads at offsets in memory order, and
 /// `source.place()` says where.
 template <kernel K, bool Left, class Value, class Source>

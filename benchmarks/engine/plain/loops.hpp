@@ -94,15 +94,7 @@ struct pointwise_loop {
 
   template <class Where>
   RAFTER_FLAT T visit(const Where& at) const {
-    loaded_point<K, pack<T>, decltype(place(at))> point{place(at)};
-    // Adding to -0 changes nothing, so the compiler may drop the addition.
-    point.sum = -0.0;
-    RAFTER_UNROLL
-    for (int f = 0; f < read_count<K>; ++f) point.field[f] = element(at, f);
-    object.apply(point);
-    RAFTER_UNROLL
-    for (int f = input_count<K>; f < field_count<K>; ++f) element(at, f) = point.field[f].lane(0);
-    return point.sum.lane(0);
+    return apply_to_point<T>(object, place(at), [&](int f) -> T& { return element(at, f); });
   }
 };
 

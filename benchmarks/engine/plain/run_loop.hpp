@@ -49,14 +49,8 @@ struct run_loop {
       : object_(args.kernel_object<K>()), axes_(args.axes()), fields_(args) {}
 
   RAFTER_FLAT T visit(int64_t p, int64_t in, int64_t out) const {
-    loaded_point<K, pack<T>> point{{axes_, p}};
-    // Adding to -0 changes nothing, so the compiler may drop the addition.
-    point.sum = -0.0;
-    static_for<read_count<K>>([&](int f) { point.field[f] = fields_[f][in]; });
-    object_.apply(point);
-    static_for<field_count<K>, input_count<K>>(
-        [&](int f) { fields_[f][f < read_count<K> ? in : out] = point.field[f].lane(0); });
-    return point.sum.lane(0);
+    return apply_to_point<T>(object_, linear_place{axes_, p},
+                             [&](int f) -> T& { return fields_[f][f < read_count<K> ? in : out]; });
   }
 
   K object_;

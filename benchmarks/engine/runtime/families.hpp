@@ -38,7 +38,6 @@ struct family_builder {
   std::string_view family;
   const family_description* description;
   std::shared_ptr<const void> object;
-  bool output_layout = true;
   bool names_layouts = true;
 
   family_builder(catalogue& all, std::string_view name, const family_description* axes, const K& k)
@@ -48,7 +47,7 @@ struct family_builder {
 
   template <layout Layout>
   variant_name name(std::string_view method) const {
-    return {family, description, method, names_layouts ? Layout::name : "", output_layout};
+    return {family, description, method, names_layouts ? Layout::name : ""};
   }
 
   template <layout Layout, class Traversal>

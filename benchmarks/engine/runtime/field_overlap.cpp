@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/engine/runtime/field_overlap.hpp"
+#include "rafter/benchmarks/engine/runtime/launch_plan.hpp"
 
 #include "rafter/benchmarks/support/error.hpp"
 

@@ -6,8 +6,8 @@
 #include <limits>
 #include <stdexcept>
 
-#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
 #include "rafter/benchmarks/engine/runtime/memory.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/fill.hpp"
 #include "rafter/benchmarks/engine/verify/verifier.hpp"
 #include "rafter/model/tuning.hpp"
@@ -213,7 +213,6 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.outline.kernel = how.kernel;
   v.outline.element_bytes = how.element_bytes;
   v.outline.left = how.left;
-  v.outline.output_layout = name.output_layout;
   v.outline.separate = how.separate;
   v.outline.in_rows = how.storage == storage_class::rows;
   v.outline.traversal = how.traversal;

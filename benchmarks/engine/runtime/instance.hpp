@@ -34,7 +34,6 @@ struct variant_name {
   const family_description* description;
   std::string_view method;
   std::string_view layout;
-  bool output_layout = false;
 };
 
 /// Defined for Kokkos's default and default host execution spaces. `object` is the kernel.

@@ -10,7 +10,6 @@
 #include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/engine/cpu/memory.hpp"
 #include "rafter/benchmarks/engine/gpu/device.hpp"
-#include "rafter/benchmarks/engine/runtime/field_overlap.hpp"
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/error.hpp"

@@ -63,4 +63,8 @@ std::shared_ptr<operands> plan_launch(const launch_site& site, const void* space
 
 }  // namespace detail
 
+/// Throws input_error if a field that the kernel writes shares memory with another of its fields.
+/// Only a pointwise kernel may write over an input, and only point for point.
+void refuse_overlap(const operands& args);
+
 }  // namespace rafter

@@ -5,7 +5,6 @@
 #include "build_flags.hpp"
 #include "rafter/benchmarks/engine/cpu/memory.hpp"
 #include "rafter/benchmarks/engine/gpu/device.hpp"
-#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
 #include "rafter/benchmarks/engine/runtime/roof_probes.hpp"
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/host/build.hpp"

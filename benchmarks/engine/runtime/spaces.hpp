@@ -2,7 +2,9 @@
 
 #include <Kokkos_Core.hpp>
 #include <cctype>
+#include <optional>
 #include <string>
+#include <type_traits>
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
 #define RAFTER_HAS_DEVICE
@@ -30,5 +32,17 @@ struct target {
 using host_target = target<Kokkos::DefaultHostExecutionSpace>;
 /// The host's, in a build without a GPU.
 using device_target = target<Kokkos::DefaultExecutionSpace>;
+
+/// Set while a case runs on fewer threads than Kokkos started. A launch on all of them would make
+/// OpenMP start threads that nobody has bound.
+inline std::optional<host_target::space> smaller_team;
+
+template <class Space>
+Space current_space() {
+  if constexpr (std::is_same_v<Space, host_target::space>) {
+    if (smaller_team) return *smaller_team;
+  }
+  return Space();
+}
 
 }  // namespace rafter

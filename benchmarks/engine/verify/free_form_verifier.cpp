@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/inputs.hpp"
 #include "rafter/benchmarks/engine/verify/verifier.hpp"
 

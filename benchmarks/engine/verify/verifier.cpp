@@ -5,7 +5,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "rafter/benchmarks/engine/runtime/host_threads.hpp"
+#include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/reference_tile.hpp"
 
 namespace rafter {
