@@ -52,10 +52,10 @@ bool apply_winner(const std::vector<tuned_case>& records, const std::string& fil
   const tuned_case* record = find_winner(records, c, task.shape, on);
   if (record == nullptr || !record->winner) return false;
   const auto& winner = record->winner->configuration;
-  for (const auto& [name, standard, least, most] : parameters(task, on.facts)) {
-    const auto found = winner.find(name);
-    const bool free = name != "sweeps" && !c.settings.contains(name);
-    if (free && found != winner.end()) task.tuning[name] = std::clamp(found->second, least, most);
+  for (const auto& known : parameters(task, on.facts)) {
+    const auto found = winner.find(known.name);
+    const bool free = known.name != "sweeps" && !c.settings.contains(known.name);
+    if (free && found != winner.end()) task.tuning[known.name] = std::clamp(found->second, known.least, known.most);
   }
   if (record->device != on.facts.name || record->units != on.facts.units) {
     warn(fmt::format("'{}' is from another machine: {} with {} {}", file, record->device,

@@ -197,7 +197,7 @@ TEST(Interface, AMeasuredColumnKernelSeesNoMoreLevelsThanTheGridHas) {
   using storage = arrays<device_target, double, 2>;
   add_variant<device_target, short_column, storage,
               plain_traversal<device_target::space, short_column, storage>>(
-      one, {"test", &grid_family, "mdrange", "", true});
+      one, {"test", &grid_family, "mdrange", ""});
   EXPECT_EQ(verify(one.front(), {9, 40}), std::nullopt);
   EXPECT_EQ(problem_of(one.front(), {9, 40}).kernel.flops, 1);
 }
