@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include <string_view>
 #include "rafter/model/machine_sheet.hpp"
+#include "rafter/model/problem.hpp"
 
 // Hong and Kim's model of a GPU kernel (ISCA 2009). docs/models.md has the formulas.
 namespace rafter {
@@ -52,5 +54,9 @@ struct hong_kim_terms {
 
 /// `classic` is the paper's form, in which one more instruction can cut the time fivefold.
 hong_kim_terms hong_kim(const hong_kim_gpu& gpu, const hong_kim_kernel& kernel, bool classic);
+
+/// One pass of a planned case, as Hong and Kim's model describes a kernel. `method` is the case's
+/// index or impl. Coalescing follows from the addresses that neighbouring threads touch.
+hong_kim_kernel warp_work(const problem& p, std::string_view method, const machine_sheet& gpu);
 
 }  // namespace rafter

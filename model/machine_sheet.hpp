@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "rafter/model/machine.hpp"
 
 namespace rafter {
@@ -43,5 +44,8 @@ struct machine_sheet {
   /// Main memory's roof is the published triad, or else the datasheet's peak.
   roofs limits() const;
 };
+
+/// The text of a file in model/data, which is compiled in; empty if there is no such file.
+std::string_view data_file(std::string_view name);
 
 }  // namespace rafter

@@ -1,7 +1,5 @@
 #include "rafter/model/overlap.hpp"
 
-#include <algorithm>
-
 #include "rafter/model/problem.hpp"
 
 namespace rafter {

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 #include "rafter/model/traversals/defaults.hpp"
 #include "rafter/model/tuning.hpp"
 

@@ -1,4 +1,4 @@
-#include "rafter/model/warp_work.hpp"
+#include "rafter/model/hong_kim.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -7,7 +7,7 @@
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/tool_library.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
-#include "rafter/benchmarks/select/spatter_file.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

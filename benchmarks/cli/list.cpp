@@ -3,7 +3,6 @@
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/support/json.hpp"
-#include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {

@@ -2,10 +2,9 @@
 
 #include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/predict/machines_view.hpp"
-#include "rafter/benchmarks/results/platform_text.hpp"
-#include "rafter/benchmarks/results/run_csv.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
+#include "rafter/benchmarks/results/run_text.hpp"
 
 namespace rafter {
 namespace {

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "rafter/benchmarks/cli/progress.hpp"
-#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
-#include "rafter/benchmarks/support/gnuplot.hpp"
-#include "rafter/benchmarks/tune/winners.hpp"
+#include "rafter/benchmarks/tune/tuner.hpp"
 
 namespace rafter {
 

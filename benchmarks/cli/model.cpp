@@ -5,10 +5,8 @@
 #include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/cluster/network_file.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/predict/hong_kim_view.hpp"
-#include "rafter/benchmarks/predict/memory_view.hpp"
-#include "rafter/benchmarks/predict/roofline_view.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 

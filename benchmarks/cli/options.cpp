@@ -10,7 +10,7 @@
 #include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 

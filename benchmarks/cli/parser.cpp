@@ -7,7 +7,6 @@
 #include "rafter/benchmarks/host/build.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

@@ -2,8 +2,7 @@
 
 #include "rafter/benchmarks/cli/measuring.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/startup.hpp"
 #include "rafter/benchmarks/host/tool_library.hpp"

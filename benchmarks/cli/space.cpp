@@ -5,11 +5,9 @@
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/stopwatch.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/tune/space_file.hpp"
-#include "rafter/benchmarks/tune/space_view.hpp"
 
 namespace rafter {
 namespace {

@@ -11,7 +11,6 @@
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/tune/space_file.hpp"
 #include "rafter/benchmarks/tune/tuner.hpp"
-#include "rafter/benchmarks/tune/tuning_view.hpp"
 
 namespace rafter {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "rafter/benchmarks/cli/options.hpp"
 #include "rafter/benchmarks/regress/gate.hpp"
-#include "rafter/benchmarks/support/gnuplot.hpp"
+#include "rafter/benchmarks/support/chart.hpp"
 #include "rafter/benchmarks/support/output_file.hpp"
 #include "rafter/benchmarks/support/pattern.hpp"
 

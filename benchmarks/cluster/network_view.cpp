@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "rafter/benchmarks/cluster/network_file.hpp"
-#include "rafter/benchmarks/results/ranks_view.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
 

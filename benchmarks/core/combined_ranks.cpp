@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/core/combined_ranks.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 
 #include <algorithm>
 

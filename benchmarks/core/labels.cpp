@@ -1,7 +1,6 @@
-#include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace rafter {
 

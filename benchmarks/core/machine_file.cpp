@@ -7,8 +7,7 @@
 #include <filesystem>
 
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
-#include "rafter/model/data.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "rafter/benchmarks/core/axes.hpp"
 #include "rafter/benchmarks/core/build_info.hpp"
-#include "rafter/benchmarks/core/variant.hpp"
 #include "rafter/benchmarks/core/metrics.hpp"
+#include "rafter/benchmarks/core/variant.hpp"
 #include "rafter/model/machine.hpp"
 #include "rafter/model/problem.hpp"
 
@@ -119,5 +119,23 @@ struct run_result {
   std::optional<profile_facts> profile;
   std::optional<suite_facts> suite;
 };
+
+/// Why a result with this label is in doubt.
+std::string label_meaning(const std::string& label);
+
+bool was_busy(const platform& p);
+
+/// The measurements that a prediction's error rests on, whichever machine is predicted.
+std::string prediction_error_basis(bool gpu);
+
+/// One back end on several ranks, with their threads, caches, roofs and peaks summed.
+platform combine_ranks(std::vector<platform> each);
+
+/// Each rank's median bytes a second; empty without a launcher.
+std::vector<double> rank_rates(const case_result& c);
+
+/// The ranks that took over 10% longer than the middle rank in at least three quarters of the
+/// samples.
+std::vector<size_t> slow_ranks(const case_result& c);
 
 }  // namespace rafter

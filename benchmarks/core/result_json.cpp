@@ -1,10 +1,8 @@
-#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 #include <algorithm>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/core/curves.hpp"
-#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/core/ranking.hpp"
 #include "rafter/benchmarks/core/result_members.hpp"
 #include "rafter/benchmarks/support/text.hpp"

@@ -1,11 +1,9 @@
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/core/result_members.hpp"
 
 namespace rafter {

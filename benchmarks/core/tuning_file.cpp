@@ -1,6 +1,5 @@
 #include "rafter/benchmarks/core/tuning_file.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 

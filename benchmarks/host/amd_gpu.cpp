@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/host/amd_gpu.hpp"
+#include "rafter/benchmarks/host/chips.hpp"
 
 #include "rafter/benchmarks/support/units.hpp"
 

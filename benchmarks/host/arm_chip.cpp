@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/host/arm_chip.hpp"
+#include "rafter/benchmarks/host/chips.hpp"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "rafter/benchmarks/host/arm_chip.hpp"
+#include "rafter/benchmarks/host/chips.hpp"
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/text.hpp"

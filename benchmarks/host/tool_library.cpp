@@ -2,8 +2,6 @@
 
 #include <cxxabi.h>
 
-#include <filesystem>
-
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/profile/preload/record.hpp"
 #include "rafter/benchmarks/support/error.hpp"

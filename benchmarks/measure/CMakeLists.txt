@@ -1,5 +1,5 @@
 rafter_plain_folder(PUBLIC rafter::select rafter::ranks)
-rafter_only_with_kernels(EXCEPT devices.cpp placed_instance.cpp sampling.cpp)
+rafter_only_with_kernels(EXCEPT devices.cpp sampling.cpp)
 if(RAFTER_KERNELS)
   target_link_libraries(rafter_measure PRIVATE benchmark::benchmark)
 endif()

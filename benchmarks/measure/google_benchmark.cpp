@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/measure/google_benchmark.hpp"
+#include "rafter/benchmarks/measure/measure.hpp"
 
 #include <benchmark/benchmark.h>
 

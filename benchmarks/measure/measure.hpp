@@ -8,6 +8,7 @@
 #include "rafter/benchmarks/core/backend.hpp"
 #include "rafter/benchmarks/core/benchmark_case.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
 #include "rafter/benchmarks/ranks/ranks.hpp"
 #include "rafter/model/machine_sheet.hpp"
@@ -32,5 +33,9 @@ struct measure_options {
 /// allocates anything, if a case cannot fit.
 run_result measure(const catalogue& from, const std::vector<benchmark_case>& cases,
                    const measure_options& options, const ranks& world);
+
+/// Hands a run's samples to Google Benchmark, and returns its console table or its CSV. It cannot
+/// take them itself: its repetitions run back to back or at random, and cases must take turns.
+std::string google_benchmark_report(const run_result& run, bool csv);
 
 }  // namespace rafter

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <random>
 
-#include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/core/family.hpp"
+#include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
-#include "rafter/benchmarks/measure/placed_instance.hpp"
+#include "rafter/benchmarks/measure/devices.hpp"
 #include "rafter/benchmarks/ranks/synchronised.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/model/statistics.hpp"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "rafter/benchmarks/core/ranking.hpp"
 #include "rafter/benchmarks/support/units.hpp"

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/predict/hong_kim_view.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 
 #include <fmt/format.h>
 

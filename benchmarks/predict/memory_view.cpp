@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/predict/memory_view.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 
 #include <fmt/format.h>
 

@@ -6,7 +6,7 @@
 
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
-#include "rafter/model/data.hpp"
+#include "rafter/model/machine_sheet.hpp"
 
 namespace rafter {
 

@@ -5,8 +5,8 @@
 #include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/select/plan.hpp"
+#include "rafter/model/hong_kim.hpp"
 #include "rafter/model/traffic.hpp"
-#include "rafter/model/warp_work.hpp"
 
 namespace rafter {
 namespace {

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/predict/roofline_view.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 
 #include <fmt/format.h>
 

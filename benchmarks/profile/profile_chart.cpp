@@ -4,7 +4,7 @@
 #include <cmath>
 #include <list>
 
-#include "rafter/benchmarks/predict/roofline_view.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
 

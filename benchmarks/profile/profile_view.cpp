@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

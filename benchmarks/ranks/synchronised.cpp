@@ -5,9 +5,7 @@
 #include <csignal>
 #include <tuple>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/host/interrupt.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
 

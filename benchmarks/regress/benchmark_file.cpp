@@ -9,7 +9,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/json_reader.hpp"
 #include "rafter/model/statistics.hpp"

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "rafter/benchmarks/regress/comparison_view.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
 #include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 

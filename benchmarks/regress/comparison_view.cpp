@@ -13,7 +13,6 @@
 
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/html.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

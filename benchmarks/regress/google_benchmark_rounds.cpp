@@ -3,9 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
-#include <map>
-#include <memory>
 
 #include "rafter/benchmarks/regress/benchmark_file.hpp"
 #include "rafter/benchmarks/regress/rounds.hpp"

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <csignal>
-#include <memory>
 #include <random>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "rafter/benchmarks/regress/rounds.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <random>

@@ -11,7 +11,6 @@
 #include <thread>
 
 #include "rafter/benchmarks/measure/devices.hpp"
-#include "rafter/benchmarks/measure/placed_instance.hpp"
 #include "rafter/benchmarks/measure/sampling.hpp"
 #include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/select/plan.hpp"

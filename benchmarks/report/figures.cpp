@@ -1,15 +1,12 @@
-#include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 
-#include "rafter/benchmarks/predict/roofline_view.hpp"
+#include "rafter/benchmarks/predict/views.hpp"
 #include "rafter/benchmarks/report/page_parts.hpp"
-#include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
-#include "rafter/model/portability.hpp"
+#include "rafter/model/statistics.hpp"
 
 namespace rafter {
 namespace {

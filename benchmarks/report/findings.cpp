@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "rafter/model/portability.hpp"
+#include "rafter/model/statistics.hpp"
 
 namespace rafter {
 namespace {

@@ -1,9 +1,6 @@
-#include <fmt/format.h>
 
-#include <algorithm>
 
 #include "rafter/benchmarks/report/page_parts.hpp"
-#include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <utility>
 
 #include "rafter/benchmarks/core/curves.hpp"
 #include "rafter/benchmarks/report/page_parts.hpp"
-#include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {

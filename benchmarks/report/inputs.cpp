@@ -6,10 +6,9 @@
 #include <filesystem>
 #include <set>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/core/grouping.hpp"
 #include "rafter/benchmarks/core/ranking.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/model/statistics.hpp"
 
 namespace rafter {

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "rafter/benchmarks/report/inputs.hpp"
 #include "rafter/benchmarks/support/json_reader.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {

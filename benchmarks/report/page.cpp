@@ -1,13 +1,10 @@
-#include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/report/page_parts.hpp"
-#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 namespace {

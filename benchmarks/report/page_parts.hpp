@@ -9,7 +9,7 @@
 #include "rafter/benchmarks/support/chart.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/html.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 #include "rafter/benchmarks/report/views.hpp"
 #include "rafter/benchmarks/support/text.hpp"

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/report/offers.hpp"
 #include "rafter/benchmarks/support/sheet.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "rafter/benchmarks/core/labels.hpp"
+#include "rafter/benchmarks/core/result.hpp"
 #include "rafter/benchmarks/report/views.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"

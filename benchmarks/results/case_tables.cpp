@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/results/case_tables.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/results/glossary.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 
 #include <algorithm>
 #include <map>

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "rafter/benchmarks/results/run_summary.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {

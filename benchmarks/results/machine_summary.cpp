@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/results/machine_summary.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/results/platform_text.hpp"
+#include "rafter/benchmarks/results/run_text.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,8 @@
 #include <set>
 
 #include "rafter/benchmarks/core/family.hpp"
-#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/results/ranks_view.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

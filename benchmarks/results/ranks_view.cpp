@@ -1,11 +1,10 @@
-#include "rafter/benchmarks/results/ranks_view.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "rafter/benchmarks/core/combined_ranks.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"

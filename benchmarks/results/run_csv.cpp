@@ -1,8 +1,7 @@
-#include "rafter/benchmarks/results/run_csv.hpp"
+#include "rafter/benchmarks/results/run_text.hpp"
 
 #include <algorithm>
 
-#include "rafter/benchmarks/core/labels.hpp"
 #include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"

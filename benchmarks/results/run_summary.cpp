@@ -1,4 +1,3 @@
-#include "rafter/benchmarks/results/run_summary.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +6,7 @@
 #include <cctype>
 #include <set>
 
-#include "rafter/benchmarks/core/labels.hpp"
-#include "rafter/benchmarks/results/glossary.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
 namespace rafter {

@@ -5,13 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "rafter/benchmarks/core/labels.hpp"
-#include "rafter/benchmarks/results/case_tables.hpp"
-#include "rafter/benchmarks/results/glossary.hpp"
-#include "rafter/benchmarks/results/machine_summary.hpp"
-#include "rafter/benchmarks/results/platform_text.hpp"
-#include "rafter/benchmarks/results/ranks_view.hpp"
-#include "rafter/benchmarks/results/run_summary.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 #include <set>
 
 #include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
-#include "rafter/benchmarks/select/spatter_file.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/pattern.hpp"
 #include "rafter/benchmarks/support/units.hpp"

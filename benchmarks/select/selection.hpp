@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "rafter/benchmarks/core/benchmark_case.hpp"
 #include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/model/sparse_pattern.hpp"
 
 namespace rafter {
 
@@ -33,5 +35,12 @@ selected_cases select(const catalogue& from, const selection& chosen);
 
 /// Every FAMILY/KERNEL, in the catalogue's order.
 std::vector<std::string> kernel_words(const catalogue& from);
+
+using pattern_list = std::vector<std::shared_ptr<const sparse_pattern>>;
+
+/// The entries of Spatter's JSON files, in their order. Adds a warning for each file that has keys
+/// without effect. Throws input_error.
+pattern_list read_patterns(const std::vector<std::string>& paths,
+                           std::vector<std::string>& warnings);
 
 }  // namespace rafter

@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/select/spatter_file.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,6 @@
 
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/json_reader.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

@@ -1,4 +1,3 @@
-#include "rafter/benchmarks/support/gnuplot.hpp"
 
 #include <fmt/format.h>
 #include <spawn.h>
@@ -6,7 +5,6 @@
 
 #include <array>
 #include <cerrno>
-#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -14,7 +12,6 @@
 #include "rafter/benchmarks/support/chart_layout.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/text.hpp"
-#include "rafter/benchmarks/support/utf8.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS has no header for it.
 

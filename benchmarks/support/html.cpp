@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "rafter/benchmarks/support/gnuplot.hpp"
-#include "rafter/benchmarks/support/markup.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "rafter/benchmarks/support/utf8.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 

@@ -8,7 +8,7 @@
 #include <cctype>
 #include <cmath>
 
-#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
 

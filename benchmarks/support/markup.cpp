@@ -1,4 +1,3 @@
-#include "rafter/benchmarks/support/markup.hpp"
 
 #include <fmt/format.h>
 

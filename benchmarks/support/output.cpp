@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "rafter/benchmarks/support/units.hpp"
-#include "rafter/benchmarks/support/utf8.hpp"
 
 namespace rafter {
 

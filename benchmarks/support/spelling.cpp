@@ -1,4 +1,3 @@
-#include "rafter/benchmarks/support/spelling.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

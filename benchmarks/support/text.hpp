@@ -51,4 +51,18 @@ class text_table {
   std::vector<row> rows_{1};  ///< The titles are the first.
 };
 
+/// The end of a message about an unknown word: the nearest known one, or else all of them.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
+
+/// Takes each byte that is no part of a UTF-8 character as Latin-1, so that names stay distinct.
+std::string valid_utf8(std::string_view bytes);
+
+// Users' text, spelt so that it stays text.
+
+/// For an element or a quoted attribute, in XML or HTML.
+std::string xml_text(const std::string& text);
+
+/// As code in a Markdown table's cell.
+std::string markdown_code(const std::string& text);
+
 }  // namespace rafter

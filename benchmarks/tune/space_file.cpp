@@ -8,8 +8,8 @@
 
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/json_reader.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
-#include "rafter/model/data.hpp"
+#include "rafter/benchmarks/support/text.hpp"
+#include "rafter/model/machine_sheet.hpp"
 #include "rafter/model/space/expression.hpp"
 
 namespace rafter {

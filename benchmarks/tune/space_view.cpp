@@ -1,8 +1,7 @@
-#include "rafter/benchmarks/tune/space_view.hpp"
+#include "rafter/benchmarks/tune/space_file.hpp"
 
 #include <fmt/format.h>
 
-#include "rafter/benchmarks/support/output.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 

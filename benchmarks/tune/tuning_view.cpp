@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/tune/tuning_view.hpp"
+#include "rafter/benchmarks/tune/tuner.hpp"
 
 #include <fmt/format.h>
 

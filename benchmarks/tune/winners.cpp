@@ -1,4 +1,4 @@
-#include "rafter/benchmarks/tune/winners.hpp"
+#include "rafter/benchmarks/tune/tuner.hpp"
 
 #include <fmt/format.h>
 

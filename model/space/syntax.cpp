@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "rafter/benchmarks/support/error.hpp"
-#include "rafter/benchmarks/support/spelling.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/space/expression.hpp"
 

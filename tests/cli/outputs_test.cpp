@@ -3,7 +3,7 @@
 #include "rafter/benchmarks/cli/progress.hpp"
 #include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/regress/comparison_view.hpp"
-#include "rafter/benchmarks/support/utf8.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -5,9 +5,8 @@
 
 #include "cli/commands.hpp"
 #include "rafter/benchmarks/cluster/network.hpp"
-#include "rafter/benchmarks/core/combined_ranks.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/results/run_text.hpp"
 
 namespace rafter::testing {

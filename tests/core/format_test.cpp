@@ -1,5 +1,5 @@
 // Files of format 1, as its first release wrote them. They must never be changed to suit a reader.
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/core/tuning_file.hpp"
 #include "rafter/benchmarks/regress/benchmark_file.hpp"
 #include "scratch.hpp"

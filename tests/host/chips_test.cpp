@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "rafter/benchmarks/host/amd_gpu.hpp"
-#include "rafter/benchmarks/host/arm_chip.hpp"
+#include "rafter/benchmarks/host/chips.hpp"
 #include "rafter/benchmarks/host/sites.hpp"
 #include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/support/units.hpp"

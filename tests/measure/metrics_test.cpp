@@ -1,8 +1,7 @@
 #include "rafter/benchmarks/core/metrics.hpp"
 
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 namespace rafter::testing {
 namespace {

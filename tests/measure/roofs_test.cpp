@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/profile/profile_view.hpp"
 
 namespace rafter::testing {

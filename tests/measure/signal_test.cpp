@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 namespace rafter::testing {
 namespace {

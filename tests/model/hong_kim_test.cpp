@@ -6,7 +6,6 @@
 #include "examples.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/model/occupancy.hpp"
-#include "rafter/model/warp_work.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

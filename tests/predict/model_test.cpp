@@ -2,7 +2,7 @@
 #include <random>
 
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/support/chart_layout.hpp"
 
 namespace rafter::testing {

@@ -1,6 +1,5 @@
 #include "profile/any_program.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 namespace rafter::testing {
 namespace {

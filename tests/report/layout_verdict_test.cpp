@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "rafter/benchmarks/core/ranking.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/results/run_text.hpp"
 
 namespace rafter::testing {

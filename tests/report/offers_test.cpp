@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/results/platform_text.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
+#include "rafter/benchmarks/results/run_text.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <regex>
 
 #include "cli/commands.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 
 namespace rafter::testing {
 namespace {

@@ -2,9 +2,8 @@
 
 #include "examples.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/predict/predict.hpp"
-#include "rafter/benchmarks/results/run_csv.hpp"
 #include "rafter/benchmarks/results/run_text.hpp"
 #include "rafter/benchmarks/support/output.hpp"
 #include "scratch.hpp"

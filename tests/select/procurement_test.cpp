@@ -3,9 +3,8 @@
 #include <set>
 
 #include "examples.hpp"
-#include "rafter/benchmarks/core/result_json.hpp"
-#include "rafter/benchmarks/core/result_reader.hpp"
-#include "rafter/benchmarks/results/machine_summary.hpp"
+#include "rafter/benchmarks/core/result_file.hpp"
+#include "rafter/benchmarks/results/sections.hpp"
 #include "scratch.hpp"
 
 namespace rafter::testing {

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "examples.hpp"
-#include "rafter/benchmarks/select/spatter_file.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 #include "rafter/model/work.hpp"
 #include "scratch.hpp"
 

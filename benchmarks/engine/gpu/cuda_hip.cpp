@@ -1,7 +1,7 @@
 #include "rafter/benchmarks/engine/gpu/device.hpp"
 
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
-#include "rafter/benchmarks/host/amd_gpu.hpp"
+#include "rafter/benchmarks/host/chips.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)

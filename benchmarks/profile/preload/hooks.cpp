@@ -7,7 +7,6 @@
 #include <mutex>
 
 #include "rafter/benchmarks/profile/preload/listener.hpp"
-#include "rafter/benchmarks/profile/preload/record.hpp"
 #include "rafter/benchmarks/profile/preload/timing_record.hpp"
 
 namespace rafter::tool {

@@ -1,8 +1,6 @@
 #include <unwind.h>
 
-#include <cstdint>
 #include <map>
-#include <string>
 
 #include "rafter/benchmarks/profile/preload/enclosing_function.hpp"
 #include "rafter/benchmarks/profile/preload/listener.hpp"

@@ -2,7 +2,6 @@
 #include <dlfcn.h>
 
 #include <memory>
-#include <set>
 
 #include "rafter/benchmarks/profile/preload/listener.hpp"
 #include "rafter/benchmarks/profile/preload/pages.hpp"

@@ -1,4 +1,3 @@
-#include "rafter/benchmarks/profile/preload/windows.hpp"
 
 #include <sched.h>
 #include <sys/mman.h>

@@ -24,4 +24,7 @@ size_t platform_of(const json_node& row, const std::vector<platform>& platforms)
 /// One for each back end in a file's context, with its ranks combined.
 std::vector<platform> parse_platforms(const json_node& context);
 
+/// Format 1: Google Benchmark's JSON with rafter's fields added. docs/results.md describes it.
+std::string to_json(const run_result& run);
+
 }  // namespace rafter
