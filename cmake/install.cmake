@@ -10,7 +10,7 @@ endforeach()
 install(DIRECTORY "${rafter_public_headers}/" DESTINATION include)
 install(DIRECTORY layouts DESTINATION include/rafter FILES_MATCHING PATTERN *.hpp)
 install(FILES model/integers.hpp model/kernel_info.hpp model/machine.hpp model/overlap.hpp model/problem.hpp
-  model/tuning.hpp DESTINATION include/rafter/model)
+  model/traversal.hpp model/tuning.hpp DESTINATION include/rafter/model)
 
 install(TARGETS rafter_layouts EXPORT layouts INCLUDES DESTINATION include)
 install(TARGETS rafter_support rafter_model rafter_core rafter_host rafter_engine rafter_public_launch
