@@ -29,9 +29,9 @@ struct cpu_pointwise {
         constexpr int64_t usual =
             std::max(Storage == pointwise_storage::any ? 1 : 3, read_count<K>);
         const int64_t stride = args.of(fixed_fields).stride;
-        if (args.task.interleaved() && stride == usual)
+        if (args.in_records() && stride == usual)
           return interleaved(args, part, parts, std::integral_constant<int64_t, usual>());
-        if (args.task.interleaved()) return interleaved(args, part, parts, stride);
+        if (args.in_records()) return interleaved(args, part, parts, stride);
       }
       return runs(args, part, parts);
     });

@@ -62,6 +62,16 @@ struct operands {
                                           : (group == fixed_fields ? k.reads() : k.fields()) - 1];
   }
 
+  /// Whether a point's fields lie side by side. Padded rows of one point have runs of 1 too.
+  bool in_records() const {
+    const kernel_info& k = task.kernel;
+    const auto adjoins = [&](int f) {
+      return static_cast<char*>(field[f].data) + task.element_bytes == field[f + 1].data;
+    };
+    return task.interleaved() && (k.reads() < 2 || adjoins(0)) &&
+           (k.outputs < 2 || adjoins(k.reads()));
+  }
+
   void bind(const field_store& in, const field_store& evolving, const field_store& out) {
     const kernel_info& k = task.kernel;
     for (int f = 0; f < k.reads(); ++f)

@@ -21,7 +21,7 @@ struct run_loop {
   RAFTER_HOT_LOOP static double share(const operands& args, int64_t point, int64_t end) {
     const run_loop self(args);
     double sum = 0;
-    if (args.task.interleaved()) {
+    if (args.in_records()) {
       const int64_t stride = args.of(fixed_fields).stride;
       const int64_t out_stride = args.of(output_fields).stride;
       // The fields of a point share one address.
