@@ -1,152 +1,149 @@
 #pragma once
 
-#include <stdexcept>
-
-#include "rafter/benchmarks/engine/kernel/device_audit.hpp"
-#include "rafter/benchmarks/engine/kernel/kernel_check.hpp"
 #include "rafter/benchmarks/engine/kernel/reference.hpp"
-#include "rafter/benchmarks/engine/runtime/launch_plan.hpp"
-#include "rafter/benchmarks/engine/runtime/memory.hpp"
-#include "rafter/benchmarks/engine/runtime/tuned.hpp"
+#include "rafter/benchmarks/engine/runtime/launch_fields.hpp"
 #include "rafter/layouts/aosoa.hpp"
-#include "rafter/layouts/field_first.hpp"
 #include "rafter/layouts/field_inner.hpp"
-#include "rafter/layouts/field_last.hpp"
-#include "rafter/layouts/separate.hpp"
-
-namespace rafter {
 
 // Runs a kernel on an application's own data, by the traversal that `rafter run` measures.
 // docs/launch.md shows how.
-
+namespace rafter {
 namespace detail {
 
-template <layout Layout>
-field_store store_of(const Layout& x) {
-  field_store store{{}, Layout::map(x.extents(), x.fields())};
-  for (int a = 0; a < store.map.allocations; ++a) store.allocation[a] = x.data(a);
-  return store;
+/// Stands for the execution space that the first field's memory belongs to.
+struct own_space {};
+
+template <class Wanted, class... Options>
+const Wanted* option_among(const Options&... options) {
+  const Wanted* found = nullptr;
+  [[maybe_unused]] const auto take = [&]<class Option>([[maybe_unused]] const Option& option) {
+    if constexpr (std::is_same_v<Option, Wanted>) found = &option;
+  };
+  (take(options), ...);
+  return found;
 }
 
-template <class Space>
-std::unique_ptr<workspace> make_workspace() {
-  return std::make_unique<workspace_in<typename Space::memory_space>>();
-}
-
-template <kernel K>
-void require(bool holds, const char* otherwise) {
-  if (!holds)
-    throw std::invalid_argument("rafter::launch: " + std::string(K::info.name) + ": " + otherwise);
-}
-
-template <class Space, kernel K>
-audit audit_where_it_runs([[maybe_unused]] const void* space, const void* object, int levels,
-                          [[maybe_unused]] void* shared) {
-  if constexpr (is_device<Space>) {
-    return audit_on_device(*static_cast<const Space*>(space), *static_cast<const K*>(object),
-                           levels, shared);
-  } else {
-    return audit_kernel<K>(object, levels);
+template <class Space, kernel K, class In, class Out, class... Fields, class... Options>
+double launch_checked(const Space& space, const K& object, const In& in, const Out& out,
+                      const std::tuple<Fields...>& fields, const Options&... options) {
+  constexpr int rank = grid_rank<Fields...>();
+  launch_grid grid{K::info, rank, [&](int f) {
+                     return std::apply(
+                         [](const auto&... each) { return std::array{each.label()...}; },
+                         fields)[f];
+                   }};
+  if constexpr (layout<In>) {
+    if (in.fields() != read_count<K>)
+      grid.refuse("'in' must hold exactly its inputs and updated fields");
   }
-}
+  if constexpr (layout<Out>) {
+    if (out.fields() != K::info.outputs) grid.refuse("'out' must hold exactly its outputs");
+  }
+  grid.take(std::apply([](const auto&... each) { return std::array{each.place()...}; }, fields),
+            last_of_full_rank<Fields...>());
+  if (const auto* part = option_among<box>(options...)) grid.limit(*part);
+  if (const auto* part = option_among<interior>(options...)) grid.limit(*part);
+  if (const auto* part = option_among<colour>(options...)) grid.limit(*part);
+  // An empty sum is 0, and not -0.
+  if (grid.is_empty()) return identity_of<K, double>() + 0;
 
-/// Chosen for a wrong type, so that its message is the only one.
-template <class Space, kernel K, layout Layout>
-  requires(!is_field_type<typename Layout::value_type>())
-double launch_on_layouts(const Space&, const K&, const Layout&, const field_store&,
-                         const launch_parameters&);
-
-template <class Space, kernel K, layout Layout>
-auto launch_on_layouts(const Space& space, const K& object, const Layout& in,
-                       const field_store& out, const launch_parameters& parameters) {
-  using T = typename Layout::value_type;
-  using order = typename Layout::order;
-  static_assert(declares_itself<K>());
-  static_assert(!K::info.free_form, "a free-form kernel is launched by its own run()");
-  static_assert(K::info.rank == 0 ? Layout::rank <= 4 : Layout::rank == K::info.rank,
-                "the layout's rank must be info.rank, or at most 4 for a pointwise kernel");
-  static_assert(Kokkos::SpaceAccessibility<Space, typename Layout::memory_space>::accessible,
-                "the execution space cannot reach the layout's memory");
-  require<K>(in.fields() == read_count<K>, "'in' must hold exactly its inputs and updated fields");
-
-  // Any layout of one field is then a plain array.
-  using stored =
-      std::conditional_t<read_count<K> == 1 && K::info.outputs <= 1 && unpadded<Layout>,
-                         separate<T, Layout::rank, order, typename Layout::memory_space>, Layout>;
-  using tuned = tuned_traversal<target<Space>, K, stored>;
-  static constexpr launch_kind kind{K::info,
-                                    sizeof(T),
-                                    is_left<order>,
-                                    is_device<Space>,
-                                    sampled_layout<Layout>::map(3).allocations > 1,
-                                    Layout::name,
-                                    storage_of<stored>,
-                                    tuned::kind,
-                                    suits_temporal<target<Space>, K, stored>,
-                                    audit_where_it_runs<Space, K>,
-                                    std::is_empty_v<K> ? 0 : sizeof(K),
-                                    target<Space>::name,
-                                    make_workspace<Space>};
-  const field_store fields = store_of(in);
-  launch_site site{&kind,
-                   {},
-                   common_run(fields.map, out.map, product(in.extents())),
-                   space.concurrency(),
-                   Kokkos::Tools::Experimental::device_id(space)};
-  for (int d = 0; d < Layout::rank; ++d) site.extents[d] = in.extents()[d];
-
-  double sum = 0;
-  if (product(in.extents()) > 0) {
-    const auto args = plan_launch(site, &space, &object, fields, out, parameters);
-    run_passes(*args, fields, out, [&] {
-      if constexpr (suits_temporal<target<Space>, K, stored>) {
-        if (args->task.traversal->fuses_steps)
-          return temporal_stencil<target<Space>, K, stored>::launch(space, *args);
-      }
-      tuned::launch(space, *args);
-    });
-    if constexpr (has_sum<K>) {
-      space.fence(args->label);
-      sum = *args->sum;
+  const launch_parameters defaults;
+  const auto* given = option_among<launch_parameters>(options...);
+  const launcher<Space, K> call{space, object, grid, given != nullptr ? *given : defaults};
+  constexpr bool coloured = count_among<colour, Options...> > 0;
+  constexpr bool whole = !coloured && boxes_among<Options...> == 0;
+  using T = typename std::tuple_element_t<0, std::tuple<Fields...>>::element;
+  if constexpr (whole && !needs_box<K> && std::is_floating_point_v<T> && layout<In> &&
+                (std::is_same_v<In, Out> || views_in<Out> == 0)) {
+    // Any layout of one field is a plain array, unless it has padding.
+    using stored =
+        std::conditional_t<read_count<K> == 1 && K::info.outputs <= 1 && unpadded<In>,
+                           separate<T, rank, typename In::order, typename In::memory_space>, In>;
+    if constexpr (layout<Out>) {
+      return call.template on_layouts<stored, In>(store_of(in), store_of(out));
+    } else {
+      return call.template on_layouts<stored, In>(store_of(in), {});
     }
+  } else {
+    return call.template on_fields<rank, whole, coloured>(fields);
   }
-  if constexpr (has_sum<K>) return sum;
+}
+
+template <class Space, class K, class In, class Out, class... Options>
+auto launch_on_both([[maybe_unused]] const Space& given, const K& object, const In& in,
+                    const Out& out, const Options&... options) {
+  if constexpr (takes_arguments<K, In, Out, Options...>()) {
+    const auto fields =
+        std::tuple_cat(fields_of<read_count<K>>(in), fields_of<K::info.outputs>(out));
+    const auto space = [&]<class First>(const First&) {
+      if constexpr (std::is_same_v<Space, own_space> &&
+                    requires { typename First::memory_space; }) {
+        return typename First::memory_space::execution_space();
+      } else {
+        return given;
+      }
+    }(std::get<0>(fields));
+    if constexpr (takes_fields<std::remove_const_t<decltype(space)>, K>(
+                      static_cast<decltype(&fields)>(nullptr))) {
+      [[maybe_unused]] const double result =
+          launch_checked(space, object, in, out, fields, options...);
+      if constexpr (reduces<K>) return result;
+    } else {
+      return 0.0;
+    }
+  } else {
+    return 0.0;
+  }
+}
+
+template <class Space, class K, class In, class... Rest>
+auto launch_in(const Space& space, const K& object, const In& in, const Rest&... rest) {
+  if constexpr (holds_fields<std::tuple_element_t<0, std::tuple<Rest..., refused>>>) {
+    return launch_on_both(space, object, in, rest...);
+  } else {
+    return launch_on_both(space, object, in, views(), rest...);
+  }
 }
 
 }  // namespace detail
 
-/// Runs a pointwise, stencil or column kernel. `in` holds its inputs and then its updated fields,
-/// and `out` its outputs. Like `Kokkos::parallel_for` it may return before the work is done; a
-/// kernel with a sum waits, and returns that. Throws std::invalid_argument if the extents or the
-/// numbers of fields do not match, or if a written field overlaps another.
-template <class Space, kernel K, layout Layout>
-  requires Kokkos::is_execution_space_v<Space>
-auto launch(const Space& space, const K& object, const Layout& in, const Layout& out,
-            const launch_parameters& parameters = {}) {
-  detail::require<K>(detail::same_extents(in, out), "'in' and 'out' have different extents");
-  detail::require<K>(out.fields() == K::info.outputs, "'out' must hold exactly its outputs");
-  return detail::launch_on_layouts(space, object, in, detail::store_of(out), parameters);
+/// `launch([space,] kernel, in, [out,] [box or interior,] [parameters,] [colour])` runs a
+/// pointwise, stencil or column kernel. `in` holds its inputs and then its updated fields, and
+/// `out` its outputs; each is a layout or `rafter::views`. Like `Kokkos::parallel_for` it may
+/// return before the work is done; a kernel that reduces waits, and returns its result. Throws
+/// std::invalid_argument if extents or numbers of fields do not match, or if a written field
+/// overlaps another.
+template <class First, class Second, class... Rest>
+auto launch(const First& first, const Second& second, const Rest&... rest) {
+  if constexpr (Kokkos::is_execution_space_v<First>) {
+    return detail::launch_in(first, second, rest...);
+  } else {
+    return detail::launch_in(detail::own_space(), first, second, rest...);
+  }
 }
 
-template <class Space, kernel K, layout Layout>
-  requires Kokkos::is_execution_space_v<Space>
-auto launch(const Space& space, const K& object, const Layout& in,
-            const launch_parameters& parameters = {}) {
-  static_assert(K::info.outputs == 0, "a kernel with outputs needs launch(kernel, in, out)");
-  return detail::launch_on_layouts(space, object, in, {{}, Layout::map(in.extents(), 0)},
-                                   parameters);
+// Parameters in braces, as in `{{"block_y", 16}}`, have no type to deduce.
+template <class A, class B>
+auto launch(const A& a, const B& b, std::initializer_list<tuning_values::value_type> values) {
+  return rafter::launch(a, b, launch_parameters(values));
 }
 
-/// On the execution space that the layout's memory belongs to.
-template <kernel K, layout Layout>
-auto launch(const K& object, const Layout& in, const Layout& out,
-            const launch_parameters& parameters = {}) {
-  return launch(typename Layout::memory_space::execution_space(), object, in, out, parameters);
+template <class A, class B, class C>
+auto launch(const A& a, const B& b, const C& c,
+            std::initializer_list<tuning_values::value_type> values) {
+  return rafter::launch(a, b, c, launch_parameters(values));
 }
 
-template <kernel K, layout Layout>
-auto launch(const K& object, const Layout& in, const launch_parameters& parameters = {}) {
-  return launch(typename Layout::memory_space::execution_space(), object, in, parameters);
+template <class A, class B, class C, class D>
+auto launch(const A& a, const B& b, const C& c, const D& d,
+            std::initializer_list<tuning_values::value_type> values) {
+  return rafter::launch(a, b, c, d, launch_parameters(values));
+}
+
+template <class A, class B, class C, class D, class E>
+auto launch(const A& a, const B& b, const C& c, const D& d, const E& e,
+            std::initializer_list<tuning_values::value_type> values) {
+  return rafter::launch(a, b, c, d, e, launch_parameters(values));
 }
 
 }  // namespace rafter

@@ -15,6 +15,8 @@ void add_to_family(catalogue& to, const K& object) {
     family_builder<Target, K, T>(to, "free_form", &grid_family, object).add_both_impls("plain");
   } else if constexpr (K::info.column) {
     add_application<K, T, Target>(to, "column", object);
+  } else if constexpr (K::info.rank == 0 && measured_in_box<K>) {
+    add_application<K, T, Target>(to, "pointwise", object);
   } else if constexpr (K::info.rank == 0) {
     add_fields<K, T, Target>(to, "fields", object);
   } else {

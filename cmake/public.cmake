@@ -7,7 +7,7 @@ endforeach()
 
 # The headers below benchmarks/ that a kernel's templates need.
 file(GLOB_RECURSE rafter_headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS engine/*.hpp)
-list(FILTER rafter_headers EXCLUDE REGEX "/(verify/.*|device|roof_probes)\\.hpp")
+list(FILTER rafter_headers EXCLUDE REGEX "/(verify/.*|case_data|device|roof_probes)\\.hpp")
 set(rafter_headers ${rafter_headers} rafter.hpp launch.hpp cli/main.hpp core/catalogue.hpp core/variant.hpp
   core/build_info.hpp PARENT_SCOPE)
 set(rafter_public_headers "${rafter_public_headers}" PARENT_SCOPE)

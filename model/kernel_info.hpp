@@ -12,6 +12,8 @@ enum class edge_rule {
   periodic,  ///< The grid wraps around.
 };
 
+enum class reduction { none, sum, min, max };
+
 /// A kernel's declaration. Its fields are numbered from 0: inputs, then updated, then outputs.
 struct kernel_info {
   std::string_view name;
@@ -30,7 +32,10 @@ struct kernel_info {
   bool free_form = false;   ///< The kernel is any Kokkos code over two layouts.
   std::array<int, 4> extents{};  ///< Those that a free-form kernel requires; 0 for any.
   double tolerance = 0;  ///< A free-form kernel's, as a share of each output's largest value.
+  reduction reduce = reduction::none;  ///< What becomes of the values given to `reduce`.
+  int colours = 1;  ///< With 2, a stencil may read the nearest neighbours of an updated field.
 
+  constexpr bool reduces() const { return sum || reduce != reduction::none; }
   constexpr int fields() const { return inputs + updated + outputs; }
   constexpr int reads() const { return inputs + updated; }
   constexpr int writes() const { return updated + outputs; }

@@ -45,17 +45,36 @@ reach problem::kept_margin() const {
   return margin;
 }
 
+int64_t problem::elements(int field) const {
+  int64_t count = 1;
+  for (size_t d = 0; d < shape.size(); ++d)
+    count *= (kind(field).along >> d & 1) != 0 ? shape[d] : 1;
+  return count;
+}
+
+double problem::point_bytes(int first, int last) const {
+  if (kinds.empty()) return 1.0 * (last - first) * element_bytes;
+  double bytes = 0;
+  for (int f = first; f < last; ++f)
+    bytes += kinds[f].bytes * static_cast<double>(elements(f)) / static_cast<double>(points());
+  return bytes;
+}
+
 int64_t problem::footprint_bytes() const {
   if (stated) return stated->footprint_bytes;
-  return checked_product({points(), element_bytes, kernel.fields()});
+  int64_t bytes = table_bytes;
+  checked_product({points(), element_bytes, kernel.fields()});
+  for (int f = 0; f < kernel.fields(); ++f) bytes += elements(f) * kind(f).bytes;
+  return bytes;
 }
 
 int64_t problem::allocated_bytes() const {
   if (stated) return stated->allocated_bytes;
   // Steps that leave their inputs alone take turns in the outputs and in a copy of them.
-  const int copies = kernel.steps > 1 ? 2 : 1;
-  const int arrays = stored_fields + copies * kernel.outputs + kernel.scratch;
-  return checked_product({points() + pad, element_bytes, arrays});
+  const int more =
+      stored_fields - kernel.reads() + (kernel.steps > 1 ? kernel.outputs : 0) + kernel.scratch;
+  return footprint_bytes() + checked_product({points() + pad, element_bytes, more}) +
+         pad * element_bytes * kernel.fields();
 }
 
 int64_t problem::tuned(const parameter_key& which) const {

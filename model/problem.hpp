@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,6 +40,26 @@ struct stated_work {
   int64_t allocated_bytes = 0;
 };
 
+inline constexpr unsigned every_dimension = 15;
+
+/// A field that a kernel declares with a type or a rank of its own.
+struct field_kind {
+  int bytes;
+  bool integer = false;
+  unsigned along = every_dimension;  ///< A bit for each dimension along which it varies.
+};
+
+/// Of a grid on which the fields of lower rank have that.
+constexpr int least_rank(std::span<const field_kind> kinds) {
+  int rank = 1;
+  for (const auto& k : kinds) {
+    if (k.along != every_dimension)
+      rank = std::max<int>(
+          {rank, static_cast<int>(std::bit_width(k.along)), std::popcount(k.along) + 1});
+  }
+  return rank;
+}
+
 struct sparse_pattern;
 
 /// Everything about one case that decides its work. Holds no data.
@@ -63,6 +86,10 @@ struct problem {
   site where;
   std::optional<stated_work> stated;
   std::shared_ptr<const sparse_pattern> pattern;
+  std::span<const field_kind> kinds;  ///< Empty for the traversals that take whole layouts.
+  int lookups = 0;                    ///< Calls of `lookup` for each point.
+  int64_t table_bytes = 0;            ///< What those read.
+  bool rereads_outputs = false;       ///< As a column kernel may.
 
   /// Column kernels count, since they have neighbours too.
   bool stencil() const { return kernel.rank > 0 && !kernel.free_form; }
@@ -77,6 +104,13 @@ struct problem {
   reach kept_margin() const;
   /// A stencil's extents in memory order.
   std::array<int64_t, 3> grid() const;
+  field_kind kind(int field) const {
+    return kinds.empty() ? field_kind{element_bytes} : kinds[field];
+  }
+  /// Fewer than the points, if the field has a lower rank.
+  int64_t elements(int field) const;
+  /// Of fields [first, last), for each point of the grid.
+  double point_bytes(int first, int last) const;
   /// The bytes of the fields that the kernel uses.
   int64_t footprint_bytes() const;
   int64_t allocated_bytes() const;

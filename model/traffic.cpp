@@ -8,7 +8,12 @@ namespace {
 
 /// Bytes a point of the lines that hold the stored fields [first, last).
 double line_bytes_of(const problem& p, const machine& m, int first, int last) {
-  if (first == last || p.contiguous()) return 1.0 * (last - first) * p.element_bytes;
+  if (first == last || p.contiguous()) return p.point_bytes(first, last);
+  if (!p.kinds.empty()) {
+    const int unread = p.stored_fields - p.kernel.reads();
+    return p.interleaved() ? p.point_bytes(0, p.kernel.reads()) + unread * p.element_bytes
+                           : p.point_bytes(first, last);
+  }
   // The fields form one stretch in every period. Periods start at multiples of `grain` within a
   // line, each equally often, so a stretch wastes line - grain bytes on average.
   const int64_t run_bytes = p.run * p.element_bytes;
@@ -21,13 +26,13 @@ double line_bytes_of(const problem& p, const machine& m, int first, int last) {
 }
 
 double output_bytes(const problem& p, const machine& m, double streamed) {
-  return p.kernel.outputs * p.element_bytes * (m.write_allocate ? 2 - streamed : 1);
+  return p.point_bytes(p.kernel.reads(), p.kernel.fields()) * (m.write_allocate ? 2 - streamed : 1);
 }
 
 }  // namespace
 
 int64_t touched_lines_bytes(const problem& p, const machine& m) {
-  if (p.stated || p.stencil() || p.contiguous()) return p.footprint_bytes();
+  if (p.stated || p.stencil() || p.contiguous() || !p.kinds.empty()) return p.footprint_bytes();
   const double read = line_bytes_of(p, m, 0, p.kernel.reads());
   return static_cast<int64_t>(p.points() * (read + p.kernel.outputs * p.element_bytes));
 }
@@ -44,9 +49,10 @@ double stencil_bytes(const problem& p, const machine& m,
   const double written =
       output_bytes(p, m, p.tuned(keys::stream)) + (m.gpu ? p.kernel.scratch * p.element_bytes : 0);
   if (!p.interleaved()) {
-    double total = p.kernel.updated;
-    for (const auto& r : p.reaches) total += reads(r);
-    return total * p.element_bytes + written;
+    double total = p.point_bytes(p.kernel.inputs, p.kernel.reads()) + written;
+    for (int f = 0; f < p.kernel.reads(); ++f)
+      total += reads(p.reaches[f]) * p.point_bytes(f, f + 1);
+    return total;
   }
   // Interleaved fields share lines: all are read as often as any, and written back with any.
   return reads(p.widest_reach()) * line_bytes_of(p, m, 0, p.kernel.reads()) +

@@ -12,6 +12,8 @@ std::vector<parameter> parameters(const problem& p, const machine& m) {
 
 bool may_have_parameter(problem outline, std::string_view name) {
   outline.shape = {16, 16, 16};
+  outline.rereads_outputs = false;
+  outline.lookups = 1;
   outline.stored_fields = max_kernel_fields;
   outline.separate = true;
   outline.in_rows = true;

@@ -18,7 +18,15 @@ work count_work(const problem& p, const machine& m) {
   const auto& kernel = p.kernel;
   const double points = p.points();
   const double visits = p.traversal->overlaps ? touched_points(p.shape, p.blocks) : points;
-  const double point_bytes = 1.0 * (kernel.reads() + kernel.writes()) * p.element_bytes * passes(p);
+  // One colour needs the other's elements only of the fields that it reads at an offset.
+  const double share = 1.0 / kernel.colours;
+  double point_bytes = share * p.point_bytes(kernel.inputs, kernel.fields());
+  for (int f = 0; f < kernel.reads(); ++f) {
+    const bool whole =
+        kernel.colours == 1 || p.reaches[f] != reach() || p.kind(f).along != every_dimension;
+    point_bytes += (whole ? 1 : share) * p.point_bytes(f, f + 1);
+  }
+  point_bytes = (point_bytes + p.table_bytes / points) * passes(p);
 
   double computed = points;
   if (p.stencil() && kernel.edge == edge_rule::keep) {
@@ -26,11 +34,11 @@ work count_work(const problem& p, const machine& m) {
     for (int d = 0; d < 3; ++d)
       computed *= std::max<int64_t>(0, p.grid()[d] - p.kept_margin().span(d));
   }
-  return {.items = points * kernel.steps,
+  return {.items = share * points * kernel.steps,
           .useful_bytes = points * point_bytes,
           .touched_bytes = visits * point_bytes,
-          .moved_bytes = points * p.traversal->traffic(p, m) * passes(p),
-          .flops = computed * kernel.flops * kernel.steps};
+          .moved_bytes = (points * p.traversal->traffic(p, m) + p.table_bytes) * passes(p),
+          .flops = share * computed * kernel.flops * kernel.steps};
 }
 
 double roofline_seconds(const work& w, double bytes_per_second, double flops_per_second) {

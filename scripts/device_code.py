@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TUNED = ("team_pointwise", "team_overlapped", "team_stencil", "team_temporal", "team_direct", "team_columns")
-TRAVERSALS = (*TUNED, "pointwise_loop", "stencil_mdrange", "stencil_shell", "column_loop")
+TRAVERSALS = (*TUNED, "pointwise_loop", "stencil_mdrange", "stencil_shell", "column_loop", "gpu_box")
 
 
 @dataclass

@@ -51,9 +51,9 @@ mine/application >log
 expect "$answer"
 if mine/application tuned.json >log 2>&1; then echo "it took another layout's tuning" && exit 1; fi
 expect 'has no winner for this kernel'
-sed 's/separate<double, 2,/separate<int, 2,/' "$example/application.cpp" >source/application.cpp
-if cmake --build mine --target application >log 2>&1; then echo "fields of int compiled" && exit 1; fi
-expect "a field's type must be float or double"
+sed 's/separate<double, 2,/separate<short, 2,/' "$example/application.cpp" >source/application.cpp
+if cmake --build mine --target application >log 2>&1; then echo "fields of short compiled" && exit 1; fi
+expect "a field's type must be float, double, or an integer"
 mine/flow run --size 100kB --repetitions 1 --format csv >log
 expect stencil/diffuse/impl:temporal/layout:field_first
 if grep -F debug_build log; then exit 1; fi

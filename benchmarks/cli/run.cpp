@@ -44,10 +44,12 @@ run_result predicted(const invocation& call, std::vector<benchmark_case> cases,
   const auto& name = settings.measuring.machine;
   if (!name)
     throw input_error("--predict needs --machine: see 'rafter machine --list' for the known ones");
-  const auto unknown = std::erase_if(
-      cases, [](const auto& c) { return !c.source->has_points() || c.outline.where != site(); });
+  const auto unknown = std::erase_if(cases, [](const auto& c) {
+    return !c.source->has_points() || c.source->holds_views || c.outline.where != site();
+  });
   const std::string gap =
-      "the models do not predict sparse, latency, transfer, scaling or NUMA nodes";
+      "the models do not predict sparse, latency, transfer, kernels that hold views, scaling or "
+      "NUMA nodes";
   if (cases.empty()) throw input_error(gap);
   if (unknown > 0) call.err << "rafter: some cases are skipped: " << gap << '\n';
   return predict(call.kernels, cases, read_machine(*name));

@@ -29,7 +29,9 @@ std::string settle_grid(benchmark_case& c) {
   const auto& shape = c.outline.shape;
   const kernel_info& kernel = c.outline.kernel;
   if (shape.empty()) return "";
-  if (kernel.rank == 0) {
+  if (const int rank = least_rank(c.outline.kinds); kernel.rank == 0 && rank > 1) {
+    return rank_objection(kernel.name, rank, shape);
+  } else if (kernel.rank == 0) {
     if (shape.size() > 4) return fmt::format("{} takes a shape of 1 to 4 extents", kernel.name);
   } else if (std::ssize(shape) != kernel.rank) {
     return rank_objection(kernel.name, kernel.rank, shape);
@@ -39,6 +41,9 @@ std::string settle_grid(benchmark_case& c) {
       return fmt::format("{} needs {} as extent {} of its shape, not {}", kernel.name, wanted,
                          d + 1, format_shape(shape));
   }
+  if (kernel.colours > 1 && kernel.edge == edge_rule::periodic &&
+      std::ranges::any_of(shape, [](int64_t extent) { return extent % 2 == 1 && extent > 1; }))
+    return "two colours on a periodic grid need even extents";
   if (kernel.column && shape.back() > 65'536) return "a column has at most 65536 levels";
   if (c.source->method == "cartesian_static" &&
       (shape.size() != 4 ||
@@ -48,18 +53,19 @@ std::string settle_grid(benchmark_case& c) {
 }
 
 std::vector<int64_t> cube_shape(int rank, int64_t points) {
+  if (rank == 1) return {points};
   int64_t side = std::max<int64_t>(1, std::llround(std::pow(points, 1.0 / rank)));
   // Rows of whole vectors, in either order, are what an application would choose.
   const int64_t multiple = side < 64 ? 1 : 8;
   side = (side + multiple / 2) / multiple * multiple;
   std::vector<int64_t> shape(rank - 1, side);
-  shape.push_back(round_up(ceil_div(points, checked_product(shape)), rank == 1 ? 1 : multiple));
+  shape.push_back(round_up(ceil_div(points, checked_product(shape)), multiple));
   return shape;
 }
 
 std::vector<int64_t> grid_shape(const benchmark_case& c, int64_t points) {
   const kernel_info& kernel = c.outline.kernel;
-  if (kernel.rank == 0) return {points};
+  if (kernel.rank == 0) return cube_shape(least_rank(c.outline.kinds), points);
   // An atmosphere has many more columns than levels.
   const int64_t levels = std::min<int64_t>(64, cube_shape(kernel.rank, points).back());
   auto fixed = kernel.extents;
@@ -73,12 +79,14 @@ std::vector<int64_t> grid_shape(const benchmark_case& c, int64_t points) {
   if (open == 0) return shape;
   const auto rest = cube_shape(open, points);
   auto next = rest.begin();
-  for (auto& extent : shape) extent = extent == 0 ? *next++ : extent;
+  for (auto& extent : shape) extent = extent == 0 ? round_up(*next++, kernel.colours) : extent;
   return shape;
 }
 
 std::vector<int64_t> stencil_shape(const benchmark_case& c, int64_t points) {
-  return cube_shape(c.outline.kernel.rank, points);
+  auto shape = cube_shape(c.outline.kernel.rank, points);
+  for (auto& extent : shape) extent = round_up(extent, c.outline.kernel.colours);
+  return shape;
 }
 
 std::string settle_stream(benchmark_case& c) {

@@ -60,7 +60,8 @@ struct variant {
   std::string layout;  ///< Empty if there is no choice.
   /// The fields that compiling fixes: kernel, reaches, element_bytes, left and traversal.
   problem outline;
-  /// Set for a column kernel, whose flops and reaches it fills in once the shape is known.
+  /// Set for a column kernel, or one that holds views, whose flops and reaches it fills in once the
+  /// shape is known.
   std::function<void(problem&)> audit_column;
   /// The layout's problem::run for a shape and a number of stored fields.
   std::function<int64_t(const problem&)> run_length;
@@ -69,6 +70,7 @@ struct variant {
   std::function<std::unique_ptr<instance>(const problem&, const machine&, const instance&)>
       make_sharing;
   bool on_host = true;
+  bool holds_views = false;  ///< If so, its work is known only once Kokkos runs.
 
   /// Whether its kernel works on fields of one type, so that its work follows from its declaration.
   bool has_points() const { return outline.kernel.fields() > 0; }

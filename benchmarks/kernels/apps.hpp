@@ -2,9 +2,11 @@
 
 #include "rafter/benchmarks/engine/runtime/families.hpp"
 #include "rafter/benchmarks/kernels/apps/boris.hpp"
+#include "rafter/benchmarks/kernels/apps/gather.hpp"
 #include "rafter/benchmarks/kernels/apps/gradient.hpp"
 #include "rafter/benchmarks/kernels/apps/hdiff.hpp"
 #include "rafter/benchmarks/kernels/apps/lbm.hpp"
+#include "rafter/benchmarks/kernels/apps/smoother.hpp"
 #include "rafter/benchmarks/kernels/apps/vadv.hpp"
 #include "rafter/benchmarks/kernels/apps/wave.hpp"
 
@@ -19,6 +21,8 @@ void add_all(catalogue& to) {
   add_application<vadv, T, Target>(to, "apps").meaning = "a weather model's vertical advection";
   add_application<boris, T, Target>(to, "apps").meaning = "a particle push";
   add_application<gradient, T, Target>(to, "apps").meaning = "a spectral-element gradient";
+  add_application<smoother, T, Target>(to, "apps").meaning = "one colour of a red-black smoother";
+  add_application<gather, T, Target>(to, "apps").meaning = "particles that gather from a grid";
 }
 
 }  // namespace rafter::apps

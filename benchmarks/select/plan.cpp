@@ -23,7 +23,10 @@ void plan_points(problem& task, const benchmark_case& c, const size_limits& limi
     }
     task.shape = family.shape(c, *c.size / task.element_bytes);
   } else if (task.shape.empty()) {
-    int64_t points = ceil_div(limits.footprint, int64_t{task.element_bytes} * task.kernel.fields());
+    int64_t point_bytes = 0;
+    for (int f = 0; f < task.kernel.fields(); ++f)
+      point_bytes += task.kind(f).along == every_dimension ? task.kind(f).bytes : 0;
+    int64_t points = ceil_div(limits.footprint, point_bytes);
     if (c.by_rules && family.rule == size_rule::each_array)
       points = std::max(points, ceil_div(least_array_bytes(limits.device), task.element_bytes));
     do {

@@ -16,7 +16,12 @@ namespace rafter {
 suite_parts procurement_suite(int threads) {
   const int64_t largest_chase = std::clamp(describe_host(1).memory_bytes / 8, 16 * KiB, 128 * MiB);
   suite_parts suite{{{"stream", {}},
-                     {"apps", {}},
+                     {"apps/lbm", {}},
+                     {"apps/wave", {}},
+                     {"apps/hdiff", {}},
+                     {"apps/vadv", {}},
+                     {"apps/boris", {}},
+                     {"apps/gradient", {}},
                      {"sparse/gather", {}},
                      {"sparse/scatter", {}},
                      {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},

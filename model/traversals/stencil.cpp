@@ -159,8 +159,37 @@ double loop_traffic(const problem& p, const machine& m) {
   });
 }
 
+std::vector<parameter> box_parameters(const problem& p, const machine& m) {
+  const bool marches = p.stencil() && !p.kernel.column;
+  if (m.gpu) return {{keys::march.name, marches ? 4 : 1, 1, MiB, doublings(1, 64)}};
+  // To fill a vector from a table costs more than a few operations save.
+  const bool looks_up = p.lookups > 0 && !p.kernel.column;
+  const bool scalar = looks_up && p.kernel.flops <= 4 * p.lookups;
+  const bool able = p.kernel.outputs > 0 && p.kernel.colours == 1 && !p.rereads_outputs &&
+                    (p.kernel.outputs == 1 || !p.interleaved());
+  auto list = streaming_stores(p, m, able, !scalar);
+  if (looks_up)
+    list.push_back({.name = keys::scalar.name,
+                    .value = scalar ? 1 : 0,
+                    .least = 0,
+                    .most = 1,
+                    .condition = list.empty() ? "" : "scalar + stream < 2"});
+  const int64_t ahead = p.kernel.column ? (p.left ? 8L : 1L) * m.line_bytes
+                        : marches       ? 4 * KiB
+                                        : 2 * KiB;
+  list.push_back(cpu_prefetch(p, m, ahead));
+  if (marches) add_cpu_tiles(p, m, list);
+  return list;
+}
+
+double box_traffic(const problem& p, const machine& m) {
+  if (!p.stencil()) return pointwise_bytes(p, m, p.tuned(keys::stream));
+  return p.kernel.column ? column_traffic(p, m) : blocked_traffic(p, m);
+}
+
 }  // namespace
 
+const traversal traversals::box{"the loop over a box", box_parameters, box_traffic};
 const traversal traversals::loop{"the plain loop", nullptr, loop_traffic};
 const traversal traversals::blocked{"spatial blocking", blocked_parameters, blocked_traffic};
 const traversal traversals::columns{"the loop over columns", column_parameters, column_traffic};

@@ -75,6 +75,54 @@ RAFTER_HOST_INLINE void store(T* to, const pack<T, N>& value, [[maybe_unused]] b
   value.store(to);
 }
 
+/// A bit for each lane of a pack.
+using lane_mask = std::uint64_t;
+inline constexpr lane_mask even_lanes = 0x5555'5555'5555'5555;
+
+RAFTER_INLINE constexpr lane_mask lanes_below(std::int64_t count) {
+  return count >= 64 ? ~lane_mask{0} : (lane_mask{1} << count) - 1;
+}
+
+/// The other lanes become `otherwise`.
+template <class T, int N>
+RAFTER_HOST_INLINE pack<T, N> only_lanes(const pack<T, N>& value, lane_mask lanes, T otherwise) {
+  using bits =
+      pack<std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>, pack<T, N>::width>;
+  const auto bit = bits::of_lanes([](int l) { return 1 << l; }).part[0];
+  pack<T, N> result = otherwise;
+  RAFTER_UNROLL
+  for (int i = 0; i < pack<T, N>::parts; ++i) {
+    const auto chosen = bits(lanes >> i * bits::lanes & lanes_below(bits::lanes)).part[0] & bit;
+    result.part[i] = chosen != 0 ? value.part[i] : result.part[i];
+  }
+  return result;
+}
+
+/// Leaves the other lanes' elements untouched.
+template <class T, int N>
+RAFTER_HOST_INLINE void store_lanes(T* to, const pack<T, N>& value, lane_mask lanes) {
+#if defined(__AVX512F__) && defined(RAFTER_STREAMING_STORES)
+  if constexpr (sizeof(value.part[0]) == 64) {
+    constexpr int width = pack<T, N>::width;
+    RAFTER_UNROLL
+    for (int i = 0; i < pack<T, N>::parts; ++i) {
+      auto* line = reinterpret_cast<T(*)[width]>(to + i * width);
+      const auto own = static_cast<std::uint16_t>(lanes >> i * width);
+      if constexpr (sizeof(T) == 8) {
+        asm("vmovdqu64 %1, %0%{%2%}" : "+m"(*line) : "v"(value.part[i]), "Yk"(own));
+      } else {
+        asm("vmovdqu32 %1, %0%{%2%}" : "+m"(*line) : "v"(value.part[i]), "Yk"(own));
+      }
+    }
+    return;
+  }
+#endif
+  RAFTER_UNROLL
+  for (int l = 0; l < N; ++l) {
+    if ((lanes >> l & 1) != 0) to[l] = value.lane(l);
+  }
+}
+
 /// Makes a thread's streamed stores visible. It is also a barrier to the compiler, which therefore
 /// cannot merge repeated sweeps.
 RAFTER_HOST_INLINE void finish_stores([[maybe_unused]] bool streamed) {

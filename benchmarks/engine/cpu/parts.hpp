@@ -6,13 +6,18 @@
 
 namespace rafter {
 
-/// Calls `work(part, parts)` once on each CPU thread, and sums what it returns if `Sum`.
 /// One item a thread gives the same partition under every compiler, which first touch relies on.
+template <class Space>
+auto one_for_each_thread(const Space& space) {
+  return Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, space.concurrency(),
+                                                            Kokkos::ChunkSize(1));
+}
+
+/// Calls `work(part, parts)` once on each CPU thread, and sums what it returns if `Sum`.
 template <bool Sum, class Space, class Work>
 void on_each_part(const Space& space, const operands& args, const Work& work) {
   const int parts = space.concurrency();
-  const Kokkos::RangePolicy<Space, Kokkos::IndexType<int>> policy(space, 0, parts,
-                                                                  Kokkos::ChunkSize(1));
+  const auto policy = one_for_each_thread(space);
   if constexpr (Sum) {
     launch_on<true>(args, policy, [&](int part, double& sum) { sum += work(part, parts); });
   } else {

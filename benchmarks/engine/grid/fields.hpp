@@ -15,15 +15,38 @@ struct field_descriptor {
   int element_bytes = 0;
   int64_t run = 1;
   int64_t stride = 1;  ///< Elements from one run to the next.
+  /// For the traversals of a box: what each dimension adds to an element's index. The runs then
+  /// apply only to AoSoA's blocks, and are otherwise 0.
+  std::array<int64_t, 4> step{};
+  bool integer = false;
 
+  bool operator==(const field_descriptor&) const = default;
   RAFTER_INLINE int64_t gap() const { return stride - run; }
   RAFTER_INLINE int64_t offset(int64_t point) const { return point + point / run * gap(); }
   /// The same field, as one run if it has no gaps.
   field_descriptor joined(int64_t points) const {
-    return gap() == 0 || run >= points ? field_descriptor{data, element_bytes, points, points}
-                                       : *this;
+    return gap() == 0 || run >= points
+               ? field_descriptor{data, element_bytes, points, points, {}, integer}
+               : *this;
   }
 };
+
+/// Calls `visit` with a value of the field's type.
+template <class Visit>
+void with_type_of(const field_descriptor& field, const Visit& visit) {
+  if (field.integer)
+    return field.element_bytes == 4 ? visit(std::int32_t{}) : visit(std::int64_t{});
+  field.element_bytes == 4 ? visit(float{}) : visit(double{});
+}
+
+/// A field with its extents, which are -1 where it does not vary.
+struct placed_field {
+  field_descriptor descriptor;
+  std::array<int64_t, 4> extents{-1, -1, -1, -1};
+};
+
+/// A layout's field, for the traversals of a box.
+field_descriptor with_steps(field_descriptor field, const grid_axes& axes, bool in_blocks);
 
 /// A layout without its type.
 struct field_store {

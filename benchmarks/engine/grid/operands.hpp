@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 
 #include "rafter/benchmarks/engine/grid/fields.hpp"
@@ -34,6 +35,14 @@ RAFTER_INLINE constexpr field_group group_of(int f) {
                                  : fixed_fields;
 }
 
+/// The points that are swept.
+struct swept_part {
+  static constexpr int64_t all = int64_t{1} << 62;
+  std::array<int64_t, 4> begin{}, end{all, all, all, all};
+  bool given = false;  ///< Whether the user named a box.
+  int colour = 0;
+};
+
 /// What a traversal is given for one pass over memory.
 ///
 /// A traversal is a struct with `static constexpr const traversal* kind`, which describes it, and
@@ -49,12 +58,16 @@ struct operands {
   double* sum = nullptr;  ///< Both host and device can write here.
   std::array<field_descriptor, max_kernel_fields> field{};
   int steps = 1;  ///< In this pass.
+  swept_part swept{};
 
   template <kernel K>
   const K& kernel_object() const {
     return *static_cast<const K*>(object);
   }
   grid_axes axes() const { return {task.shape, task.left}; }
+  /// The offsets that must stay in the grid, or else the edge rule applies. In a box, only those
+  /// that the kernel reads count.
+  reach margin() const;
   /// One of a group's fields, which all have the same runs.
   const field_descriptor& of(field_group group) const {
     const kernel_info& k = task.kernel;
@@ -106,6 +119,9 @@ void run_passes(operands& args, const field_store& in, const field_store& out,
   }
 }
 
+/// The same for fields that are each placed by their own descriptor.
+void run_box_passes(operands& args, const std::function<void()>& launch);
+
 template <kernel K, class T>
 struct field_pointers {
   T* field[field_count<K>];
@@ -122,7 +138,7 @@ template <int Rank>
 coordinates<Rank> extents_of(const problem& task) {
   coordinates<Rank> extents{};
   for (int d = 0; d < Rank; ++d) extents[d] = d + 1 < std::ssize(task.shape) ? task.shape[d] : 1;
-  extents[Rank - 1] = task.shape.back();
+  extents[Rank - 1] = Rank == 1 ? task.points() : task.shape.back();
   return extents;
 }
 

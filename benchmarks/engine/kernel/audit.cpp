@@ -20,7 +20,8 @@ std::optional<std::string> audit::mismatch(const kernel_info& info) const {
     }
     for (int d = 0; d < 3; ++d) {
       const int distance = std::max(-low[f][d], high[f][d]);
-      if (distance > 0 && f >= info.inputs) return field + " is updated, but read at an offset";
+      if (distance > 0 && f >= info.inputs && info.colours == 1)
+        return field + " is updated, but read at an offset";
       if (distance > 0 && d >= info.rank) return field + " is read at an offset beyond the rank";
       radius = std::max(radius, distance);
     }
@@ -28,7 +29,7 @@ std::optional<std::string> audit::mismatch(const kernel_info& info) const {
   if (radius != info.radius) {
     return "the radius is " + to_string(radius) + ", but declared as " + to_string(info.radius);
   }
-  if (sums != info.sum) return "the sum and its declaration disagree";
+  if (sums != info.reduces()) return "the reduction and its declaration disagree";
   if (info.flops != 0 && flops != info.flops) {
     return "a point takes " + to_string(flops) + " flops, but declares " + to_string(info.flops);
   }

@@ -11,19 +11,27 @@ namespace rafter {
 
 namespace detail {
 
+/// What a point function computes and looks up.
+struct tally {
+  int flops = 0;
+  int lookups = 0, lookup_bytes = 0;
+  int64_t table_bytes = 0;
+  const void* tables[16] = {};
+};
+
 /// A number that counts the operations on it. Constants have no counter, as they cost nothing.
 struct counted {
-  int* flops = nullptr;
+  tally* count = nullptr;
 
   counted() = default;
   RAFTER_INLINE explicit counted(double /*constant*/) {}
 
   RAFTER_INLINE static counted choose(bool /*condition*/, counted a, counted b) {
-    return a.flops != nullptr ? a : b;
+    return a.count != nullptr ? a : b;
   }
   RAFTER_OUT_OF_LINE friend counted operator+(counted a, counted b) {
     const counted result = choose(true, a, b);
-    if (result.flops != nullptr) ++*result.flops;
+    if (result.count != nullptr) ++result.count->flops;
     return result;
   }
   RAFTER_INLINE friend counted operator-(counted a, counted b) { return a + b; }
@@ -36,12 +44,29 @@ struct counted {
   RAFTER_INLINE counted apply(counted other) const {
     return *this + other;
   }
+
+  template <class View>
+  RAFTER_OUT_OF_LINE counted look_up(const View& table, int64_t /*step*/, int64_t last) const {
+    if (count == nullptr) return *this;
+    constexpr int bytes = sizeof(typename View::value_type);
+    ++count->lookups;
+    count->lookup_bytes += bytes;
+    for (const void*& known : count->tables) {
+      if (known == table.data()) break;
+      if (known != nullptr) continue;
+      known = table.data();
+      count->table_bytes += (last + 1) * bytes;
+      elements_of(table, true);
+      break;
+    }
+    return *this;
+  }
 };
 
 }  // namespace detail
 
 /// What a point function really does.
-struct audit {
+struct audit : detail::tally {
   bool read[max_kernel_fields] = {};
   bool written[max_kernel_fields] = {};
   int low[max_kernel_fields][3] = {};
@@ -49,7 +74,7 @@ struct audit {
   std::uint16_t offsets[max_kernel_fields][9][9] = {};  ///< A bit for each one that is read.
   bool sums = false;
   bool leaves_column = false;
-  int flops = 0;
+  bool rereads_outputs = false;
   /// False for a column that is little but its ends, where a kernel may do less than it declares.
   bool typical = true;
 
@@ -69,7 +94,7 @@ struct audit {
   RAFTER_INLINE void note_write(int field) { written[field] = true; }
   RAFTER_INLINE pack<detail::counted> variable() {
     pack<detail::counted> result{};
-    result.part[0].flops = &flops;
+    result.part[0].count = this;
     return result;
   }
 };
@@ -83,13 +108,15 @@ struct audited_point {
   using value = decltype(std::declval<Record>().variable());
   Record* seen;
   int levels = 1;
-  value sum = 0;
+  mutable value sum = 0;
 
   template <int Field, int DX, int DY, int DZ>
   RAFTER_INLINE value read() const {
     if constexpr (Field >= 0 && Field < read_count<K>) seen->note_read(Field, DX, DY, DZ);
+    if constexpr (Field >= read_count<K> && Field < field_count<K>) seen->rereads_outputs = true;
     return seen->variable();
   }
+  RAFTER_INLINE void accumulate(const value& term) const { sum = reduced<K>(sum, term); }
   template <int Field>
   RAFTER_INLINE void write(const value& /*v*/) const {
     if constexpr (Field >= 0 && Field < field_count<K>) seen->note_write(Field);
@@ -127,6 +154,7 @@ struct audited_point {
 using rafter::add_to_sum;
 using rafter::coordinate;
 using rafter::get;
+using rafter::reduce;
 using rafter::set;
 
 }  // namespace detail
@@ -137,7 +165,7 @@ audit audit_kernel(const void* object, int levels) {
   audit seen;
   detail::audited_point<K> point{&seen, levels};
   point.visit(*static_cast<const K*>(object));
-  seen.sums = point.sum.part[0].flops != nullptr;
+  seen.sums = point.sum.part[0].count != nullptr;
   return seen;
 }
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "rafter/benchmarks/engine/kernel/vectors.hpp"
+#include "rafter/benchmarks/engine/kernel/lookup.hpp"
 
 namespace rafter::detail {
 
@@ -30,7 +30,10 @@ struct bounded {
 
   bounded() = default;
   RAFTER_INLINE explicit bounded(double constant)
-      : value(constant), error(Kokkos::abs(constant - static_cast<T>(constant))) {}
+      : value(constant),
+        error(constant == static_cast<T>(constant)
+                  ? 0
+                  : Kokkos::abs(constant - static_cast<T>(constant))) {}
 
   RAFTER_INLINE static bounded rounded(double exact, double inherited, int roundings = 1) {
     bounded result;
@@ -74,6 +77,21 @@ struct bounded {
     if (condition.doubtful)
       result.error =
           Kokkos::fmax(a.error, b.error) + Kokkos::fmax(0.0, Kokkos::abs(a.value - b.value));
+    return result;
+  }
+
+  /// Rounding may move an index to a neighbour, unless it is arithmetic on whole numbers.
+  template <class View>
+  RAFTER_OUT_OF_LINE bounded look_up(const View& table, std::int64_t step,
+                                     std::int64_t last) const {
+    const auto at = [&](double index) -> double {
+      return elements_of(table)[step * static_cast<std::int64_t>(
+                                           Kokkos::fmin(Kokkos::fmax(index, 0.0), 1.0 * last))];
+    };
+    bounded result(at(value));
+    if (error >= 0.5 || value != Kokkos::floor(value))
+      result.error += Kokkos::fmax(Kokkos::abs(at(value - error) - result.value),
+                                   Kokkos::abs(at(value + error) - result.value));
     return result;
   }
 

@@ -9,14 +9,15 @@ namespace rafter::detail {
 
 struct device_findings {
   std::uint64_t written = 0;
-  int low[2] = {}, high[2] = {};  ///< The horizontal offsets, which a column kernel needs.
-  bool leaves_column = false;
+  int low[3] = {}, high[3] = {};  ///< The offsets at which any field is read.
+  bool leaves_column = false, rereads_outputs = false;
 
-  RAFTER_INLINE void note_read(int /*field*/, int dx, int dy, int /*dz*/) {
-    low[0] = std::min(low[0], dx);
-    low[1] = std::min(low[1], dy);
-    high[0] = std::max(high[0], dx);
-    high[1] = std::max(high[1], dy);
+  RAFTER_INLINE void note_read(int /*field*/, int dx, int dy, int dz) {
+    const int offset[3] = {dx, dy, dz};
+    for (int d = 0; d < 3; ++d) {
+      low[d] = std::min(low[d], offset[d]);
+      high[d] = std::max(high[d], offset[d]);
+    }
   }
   RAFTER_INLINE void note_write(int field) { written |= std::uint64_t{1} << field; }
   /// The arithmetic on it is dead code.
@@ -46,8 +47,8 @@ audit audit_on_device(const Space& space, const K& object, int levels, void* sha
   space.fence("rafter::audit");
   audit seen;
   for (int f = 0; f < field_count<K>; ++f) seen.written[f] = (found->written >> f & 1) != 0;
-  seen.note_read(0, found->low[0], found->low[1], 0);
-  seen.note_read(0, found->high[0], found->high[1], 0);
+  seen.note_read(0, found->low[0], found->low[1], found->low[2]);
+  seen.note_read(0, found->high[0], found->high[1], found->high[2]);
   seen.leaves_column = found->leaves_column;
   return seen;
 }

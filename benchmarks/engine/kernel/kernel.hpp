@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 
+#include "rafter/benchmarks/engine/kernel/lookup.hpp"
 #include "rafter/benchmarks/engine/kernel/places.hpp"
 #include "rafter/model/integers.hpp"
 #include "rafter/model/kernel_info.hpp"
@@ -29,6 +30,32 @@ template <kernel K>
 inline constexpr edge_rule edge_of = K::info.edge;
 template <kernel K>
 inline constexpr bool keeps_edges = K::info.edge == edge_rule::keep;
+
+template <kernel K>
+inline constexpr bool reduces = K::info.reduces();
+template <kernel K>
+inline constexpr reduction reduction_of = K::info.reduce;
+
+/// The result of reducing nothing. Adding to -0 changes nothing, so the compiler may drop that.
+template <kernel K, class T>
+RAFTER_INLINE T identity_of() {
+  constexpr T infinity = Kokkos::Experimental::infinity_v<T>;
+  return reduction_of<K> == reduction::min   ? infinity
+         : reduction_of<K> == reduction::max ? -infinity
+                                             : T{-0.0};
+}
+
+/// Of numbers or of packs.
+template <kernel K, class Value>
+RAFTER_INLINE Value reduced(const Value& a, const Value& b) {
+  if constexpr (reduction_of<K> != reduction::min && reduction_of<K> != reduction::max) {
+    return a + b;
+  } else if constexpr (std::is_class_v<Value>) {
+    return reduction_of<K> == reduction::min ? min(a, b) : max(a, b);
+  } else {
+    return (reduction_of<K> == reduction::min ? b < a : a < b) ? b : a;
+  }
+}
 
 /// The field whose value a kept edge point gives to written field `field`.
 template <kernel K>
@@ -63,8 +90,15 @@ struct read_check {
   static_assert(DZ == 0 || info.rank == 3, "a third offset needs info.rank = 3");
   static_assert(vertical == 0 || !info.horizontal,
                 "a horizontal stencil has no offset in the last dimension");
-  static_assert(sideways == 0 || Field < info.inputs,
-                "an updated field can be read only at the point itself");
+  static_assert(sideways == 0 || Field < info.inputs || info.colours == 2,
+                "an updated field can be read only at the point itself, unless info.colours = 2");
+  static_assert(DX * DX + DY * DY + DZ * DZ <= 1 || Field < info.inputs || info.colours != 2,
+                "of an updated field, two colours allow only the nearest neighbours along an axis");
+};
+
+template <kernel K>
+struct reduce_check {
+  static_assert(reduces<K>, "reduce needs info.reduce = rafter::reduction::sum, min or max");
 };
 
 template <kernel K, int Field>
@@ -94,6 +128,18 @@ template <class Point>
 RAFTER_INLINE void add_to_sum(Point& p, const typename Point::value& value) {
   static_assert(has_sum<typename Point::kernel_type>, "add_to_sum needs info.sum = true");
   p.sum = p.sum + value;
+}
+
+/// Gives a term to the reduction that `info.reduce` names.
+template <class Point>
+RAFTER_INLINE void reduce(Point&& p, const typename std::remove_cvref_t<Point>::value& value) {
+  using K = typename std::remove_cvref_t<Point>::kernel_type;
+  static_assert(std::is_empty_v<detail::reduce_check<K>>);
+  if constexpr (requires { p.accumulate(value); }) {
+    p.accumulate(value);
+  } else {
+    p.sum = reduced<K>(p.sum, value);
+  }
 }
 
 /// The point's index along dimension D, as a value.
@@ -156,6 +202,7 @@ struct stencil_point {
   using value = Value;
   const Source& source;
   Value field[field_count<K>];
+  Value sum;
 
   template <int Field, int DX, int DY, int DZ>
   RAFTER_INLINE Value read() const {
@@ -185,14 +232,15 @@ RAFTER_INLINE void load_updated([[maybe_unused]] Value* fields,
 /// Applies a stencil. The results are in the returned point's `field`.
 template <bool Left, class Value, kernel K, class Source>
 RAFTER_INLINE auto evaluate(const K& stencil, const Source& source) {
-  stencil_point<K, Left, Value, Source> point{source, {}};
+  stencil_point<K, Left, Value, Source> point{source, {}, identity_of<K, double>()};
   load_updated<input_count<K>, K>(point.field, source);
   stencil.apply(point);
   return point;
 }
 
 /// What a column kernel is given. `source` has `load<Field, DX, DY>(level)`, `store<Field>(level,
-/// value)`, `enter(level)` and `place()` at level 0.
+/// value)`, `enter(level)` and `place()` at level 0. If it has `bottom()`, its levels are
+/// those of a box, and count from there.
 template <kernel K, class Value, class Source>
 struct column {
   using value = Value;
@@ -209,7 +257,8 @@ struct column {
     template <int Field, int DX, int DY, int DZ>
     RAFTER_INLINE Value read() const {
       constexpr int up = vertical == 2 ? DZ : DY;
-      const int at = up > 0 ? std::min(z + up, height - 1) : up < 0 ? std::max(z + up, 0) : z;
+      int at = up > 0 ? std::min(z + up, height - 1) : up < 0 ? std::max(z + up, 0) : z;
+      if constexpr (up != 0 && requires { source.bottom(); }) at = source.nearest_level(z + up);
       constexpr int sideways = vertical == 2 ? DY : 0;
       return source.template load<Field, DX, sideways>(at);
     }
@@ -219,8 +268,11 @@ struct column {
     }
     template <int D>
     RAFTER_INLINE Value position() const {
-      return D == vertical ? Value(z) : source.place().template coordinate<D, Value>();
+      int bottom = 0;
+      if constexpr (requires { source.bottom(); }) bottom = source.bottom();
+      return D == vertical ? Value(bottom + z) : source.place().template coordinate<D, Value>();
     }
+    RAFTER_INLINE void accumulate(const Value& term) const { source.accumulate(term); }
   };
 
   RAFTER_INLINE int levels() const { return height; }

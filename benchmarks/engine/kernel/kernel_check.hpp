@@ -13,9 +13,14 @@ constexpr bool is_plain_name(std::string_view name) {
 }
 
 template <class T>
+inline constexpr bool is_element = std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                                   (std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8));
+
+template <class T>
 constexpr bool is_field_type() {
   constexpr bool floating = std::is_same_v<T, float> || std::is_same_v<T, double>;
-  static_assert(floating, "a field's type must be float or double, in which the kernel computes");
+  static_assert(floating,
+                "a kernel is measured in float or double; its 'fields' may name other types");
   return floating;
 }
 
@@ -40,8 +45,8 @@ constexpr bool declares_itself() {
     static_assert(is_plain_name(info.name), "info.name is needed, in letters, digits, _ and -");
     static_assert(info.fields() <= max_kernel_fields, "a kernel has at most 64 fields");
     static_assert(info.reads() > 0, "a kernel reads at least one field");
-    static_assert(info.writes() > 0 || info.sum,
-                  "a kernel needs an output, an updated field or a sum");
+    static_assert(info.writes() > 0 || info.reduces(),
+                  "a kernel needs an output, an updated field or a reduction");
     static_assert(!info.free_form || (info.rank >= 1 && info.rank <= 4),
                   "a free-form kernel needs info.rank from 1 to 4");
     static_assert(info.free_form || (info.rank == 0 && info.radius == 0 && !info.column) ||
@@ -49,7 +54,14 @@ constexpr bool declares_itself() {
                   "a stencil or a column kernel needs info.rank = 2 or 3");
     static_assert(!grid || (info.radius >= (info.column ? 0 : 1) && info.radius <= 4),
                   "a stencil's radius is from 1 to 4");
-    static_assert(info.rank == 0 || !info.sum, "only a pointwise kernel has a sum");
+    static_assert(info.rank == 0 || !info.sum,
+                  "only a pointwise kernel has info.sum; use info.reduce");
+    static_assert(
+        info.reduce == reduction::none || (!info.sum && info.steps == 1 && !info.free_form),
+        "info.reduce needs a point function of one step, without info.sum");
+    static_assert(
+        info.colours == 1 || (info.colours == 2 && grid && !info.column && info.steps == 1),
+        "info.colours is 1, or 2 for a stencil of one step");
     static_assert(info.column || info.scratch == 0, "only a column kernel has scratch fields");
     static_assert(
         !grid || info.radius == 0 || info.edge != edge_rule::keep || info.outputs <= info.inputs,

@@ -10,6 +10,16 @@
 
 namespace rafter {
 
+namespace detail {
+template <class Index>
+struct index_check {
+  static_assert(
+      sizeof(Index) == 0,
+      "a value stands for several points, so it cannot index a view; use lookup(view, index), "
+      "or pass the view as a field with rafter::along");
+};
+}  // namespace detail
+
 /// The outcome of comparing two packs, lane by lane.
 template <class Pack>
 struct mask {
@@ -78,12 +88,27 @@ struct pack {
     }
   }
 
-  RAFTER_INLINE static pack load(const T* from) {
+  /// Converts them, if they have another type.
+  template <class Element>
+  RAFTER_INLINE static pack load(const Element* from) {
+    using stored = typename vector_of<Element, width>::unaligned;
     pack result;
     RAFTER_UNROLL
-    for (int i = 0; i < parts; ++i)
-      result.part[i] = *reinterpret_cast<const unaligned*>(from + i * width);
+    for (int i = 0; i < parts; ++i) {
+      const auto piece = *reinterpret_cast<const stored*>(from + i * width);
+      if constexpr (width == 1 || std::is_same_v<Element, T>) {
+        result.part[i] = piece;
+      } else {
+        result.part[i] = __builtin_convertvector(piece, vector);
+      }
+    }
     return result;
+  }
+
+  /// Only to name the mistake, which Kokkos would bury in hundreds of lines.
+  template <std::same_as<std::size_t> Index>
+  RAFTER_INLINE operator Index() const {  // NOLINT(google-explicit-constructor)
+    return sizeof(detail::index_check<Index>);
   }
 
   /// Lane l is `value(l)`.
@@ -167,6 +192,30 @@ struct pack {
   RAFTER_INLINE friend mask<pack> operator>=(const pack& a, const pack& b) { return b <= a; }
   RAFTER_INLINE friend mask<pack> operator!=(const pack& a, const pack& b) { return !(a == b); }
 
+  // The built-in operators would otherwise compete, through the conversion to an index.
+#define RAFTER_WITH_NUMBERS(op)                                    \
+  template <class Number>                                          \
+    requires std::is_arithmetic_v<Number>                          \
+  RAFTER_INLINE friend auto operator op(const pack& a, Number b) { \
+    return a op pack(b);                                           \
+  }                                                                \
+  template <class Number>                                          \
+    requires std::is_arithmetic_v<Number>                          \
+  RAFTER_INLINE friend auto operator op(Number a, const pack& b) { \
+    return pack(a) op b;                                           \
+  }
+  RAFTER_WITH_NUMBERS(+)
+  RAFTER_WITH_NUMBERS(-)
+  RAFTER_WITH_NUMBERS(*)
+  RAFTER_WITH_NUMBERS(/)
+  RAFTER_WITH_NUMBERS(<)
+  RAFTER_WITH_NUMBERS(<=)
+  RAFTER_WITH_NUMBERS(>)
+  RAFTER_WITH_NUMBERS(>=)
+  RAFTER_WITH_NUMBERS(==)
+  RAFTER_WITH_NUMBERS(!=)
+#undef RAFTER_WITH_NUMBERS
+
   RAFTER_INLINE friend pack select(const mask<pack>& condition, const pack& a, const pack& b) {
     pack result;
     RAFTER_UNROLL
@@ -188,6 +237,7 @@ struct pack {
   RAFTER_PACK_FUNCTION(sin)
   RAFTER_PACK_FUNCTION(cos)
   RAFTER_PACK_FUNCTION(tanh)
+  RAFTER_PACK_FUNCTION(floor)
 #undef RAFTER_PACK_FUNCTION
   RAFTER_INLINE friend pack pow(const pack& x, const pack& y) {
     return x.apply<math::function::pow>(y);
@@ -218,5 +268,17 @@ struct pack {
     return vector{static_cast<T>(first + static_cast<int>(L))...};
   }
 };
+
+/// Lane by lane, as a cast does.
+template <class To, class From, int N>
+RAFTER_INLINE pack<To, N> converted(const pack<From, N>& value) {
+  if constexpr (std::is_same_v<To, From>) {
+    return value;
+  } else {
+    alignas(sizeof(value.part[0])) From lanes[N];
+    value.store(lanes);
+    return pack<To, N>::load(lanes);
+  }
+}
 
 }  // namespace rafter

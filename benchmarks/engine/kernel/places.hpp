@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "rafter/benchmarks/engine/kernel/pack.hpp"
 #include "rafter/model/integers.hpp"
@@ -12,7 +12,7 @@ struct grid_axes {
   int64_t below[4] = {1, 1, 1, 1};  ///< Points from one coordinate to the next.
   int64_t extent[4] = {1, 1, 1, 1};
 
-  grid_axes(const std::vector<int64_t>& shape, bool left) {
+  grid_axes(std::span<const int64_t> shape, bool left) {
     int64_t points = 1;
     for (size_t i = 0; i < shape.size(); ++i) {
       const size_t d = left ? i : shape.size() - 1 - i;

@@ -44,7 +44,7 @@ class grid_values {
   virtual int64_t extent(int dimension) const = 0;
 };
 
-/// Evaluates `count` points from `at`, or one column. A sum's terms are field `info.fields()`.
+/// Evaluates `count` points from `at`, or one column. A reduction's terms follow the last field.
 using reference_row = void (*)(const void* object, neighbours at, int64_t count, results to);
 
 /// A kernel's other functions, without its type. Each may be null.
@@ -56,6 +56,9 @@ struct kernel_checks {
 };
 
 namespace detail {
+
+template <kernel K>
+inline constexpr int term_field = K::info.fields() + K::info.scratch;
 
 /// Gives a point function the reference's own arrays. `Number` is double or a bounded one.
 template <kernel K, class Number>
@@ -95,6 +98,9 @@ struct reference_source {
   RAFTER_INLINE void store(int z, const value& v) const {
     put(Field, z, v);
   }
+  RAFTER_INLINE void accumulate(const value& term) const {
+    put(term_field<K>, 0, reduced<K>(take(after[term_field<K>] + index), term));
+  }
   RAFTER_INLINE void enter(int /*z*/) const {}
   RAFTER_INLINE linear_place place() const { return where; }
 };
@@ -114,12 +120,13 @@ void apply_as_reference(const K& k, const neighbours& at, const results& to) {
   } else if constexpr (K::info.rank > 0) {
     const auto point = evaluate<true, value>(k, source);
     for (int f = input_count<K>; f < field_count<K>; ++f) source.put(f, 0, point.field[f]);
+    if constexpr (reduces<K>) source.put(field_count<K>, 0, point.sum);
   } else {
-    loaded_point<K, value> point{source.where};
+    loaded_point<K, value> point{source.where, {}, identity_of<K, double>()};
     for (int f = 0; f < read_count<K>; ++f) point.field[f] = source.take(at.fields[f] + at.index);
     k.apply(point);
     for (int f = input_count<K>; f < field_count<K>; ++f) source.put(f, 0, point.field[f]);
-    if constexpr (has_sum<K>) source.put(field_count<K>, 0, point.sum);
+    if constexpr (reduces<K>) source.put(field_count<K>, 0, point.sum);
   }
 }
 
@@ -127,7 +134,7 @@ template <kernel K, class Number>
 void evaluate_row(const void* object, neighbours at, int64_t count, results to) {
   const K& k = *static_cast<const K*>(object);
   constexpr bool exact = std::is_same_v<Number, double>;
-  constexpr int end = field_count<K> + (has_sum<K> ? 1 : 0);
+  constexpr int end = field_count<K> + (reduces<K> ? 1 : 0);
   for (; count > 0; --count, ++at.index, ++at.point, ++to.index) {
     if constexpr (exact && requires { k.reference(at, to); }) {
       k.reference(at, to);

@@ -43,7 +43,7 @@ struct vector_of<T, 1> {
 /// Functions of a number or a vector. A number type of rafter's own has them as members.
 namespace math {
 
-enum class function { sqrt, exp, log, sin, cos, tanh, pow };
+enum class function { sqrt, exp, log, sin, cos, tanh, floor, pow };
 
 /// Of `x`, or for `pow` of both.
 template <function F, class T>
@@ -62,6 +62,8 @@ RAFTER_INLINE T of_number(T x, [[maybe_unused]] T y) {
     return Kokkos::cos(x);
   else if constexpr (F == function::tanh)
     return Kokkos::tanh(x);
+  else if constexpr (F == function::floor)
+    return Kokkos::floor(x);
   else
     return Kokkos::pow(x, y);
 }
@@ -107,6 +109,17 @@ template <function F, int Width, class Vector>
 RAFTER_INLINE Vector of_vector(Vector x, Vector y) {
   if constexpr (Width == 1) {
     return of_number<F>(x, y);
+  } else if constexpr (F == function::floor) {
+    // GCC takes a call of floor lane by lane, unless it may ignore exceptions. Large numbers are
+    // whole.
+    constexpr bool single = sizeof(Vector) == Width * sizeof(float);
+    using integers =
+        typename vector_of<std::conditional_t<single, std::int32_t, std::int64_t>, Width>::type;
+    const auto small =
+        (x < 0x1p30F * (single ? 1 : 0x1p30F)) & (x > -0x1p30F * (single ? 1 : 0x1p30F));
+    const Vector whole =
+        __builtin_convertvector(__builtin_convertvector(small ? x : Vector{}, integers), Vector);
+    return small ? (whole > x ? whole - 1 : whole) : x;
   } else {
 #ifdef RAFTER_LIBMVEC
     if constexpr (sizeof(Vector) == host_vector_bytes) {

@@ -55,6 +55,16 @@ struct family_builder {
     add_variant<Target, K, Layout, Traversal>(to.variants, name<Layout>(method), object);
   }
 
+  template <layout Layout>
+  void add_pair(std::string_view plain, std::string_view tuned) const {
+    if constexpr (measured_in_box<K>) {
+      add<Layout, measured_box<Target, K, Layout, false>>(plain);
+    } else {
+      add<Layout, plain_traversal<space, K, Layout>>(plain);
+    }
+    add<Layout, tuned_traversal<Target, K, Layout>>(tuned);
+  }
+
   /// Calls `visit(std::type_identity<Layout>())` for each layout in each order.
   template <int Rank, bool WithInner, class Visit>
   static void each_layout(const Visit& visit) {
@@ -91,8 +101,7 @@ struct family_builder {
     static_assert(K::info.rank > 0 && !K::info.column && !K::info.free_form,
                   "add_stencil takes a stencil");
     const auto add_impls = [&]<layout Layout>(std::type_identity<Layout>) {
-      add<Layout, plain_traversal<space, K, Layout>>("mdrange");
-      add<Layout, blocked_stencil<Target, K, Layout>>("blocked");
+      add_pair<Layout>("mdrange", "blocked");
       if constexpr (suits_temporal<Target, K, Layout>)
         add<Layout, temporal_stencil<Target, K, Layout>>("temporal");
     };
@@ -126,14 +135,14 @@ struct family_builder {
   }
 
   kernel_wording& add_both_impls(std::string_view plain) const {
-    each_layout<K::info.rank == 0 ? 4 : K::info.rank, true>(
+    constexpr int pointwise_rank = measured_in_box<K> ? least_rank(declared_kinds<K, T>) : 4;
+    each_layout<K::info.rank == 0 ? pointwise_rank : K::info.rank, true>(
         [&]<layout Layout>(std::type_identity<Layout>) {
           if constexpr (K::info.free_form) {
             add_free_form<Layout, false>(plain);
             add_free_form<Layout, true>("tuned");
           } else {
-            add<Layout, plain_traversal<space, K, Layout>>(plain);
-            add<Layout, tuned_traversal<Target, K, Layout>>("tuned");
+            add_pair<Layout>(plain, "tuned");
           }
         });
     return wording();
@@ -145,7 +154,9 @@ struct family_builder {
 /// On plain arrays: `plain` and `tuned`.
 template <kernel K, class T, class Target = device_target>
 kernel_wording& add_stream(catalogue& to, std::string_view family, const K& object = {}) {
-  static_assert(K::info.rank == 0, "add_stream takes a pointwise kernel");
+  static_assert(
+      K::info.rank == 0 && !measured_in_box<K>,
+      "add_stream takes a pointwise kernel without info.reduce or fields of its own types");
   using storage = arrays<Target, T>;
   detail::family_builder<Target, K, T> builder(to, family, &stream_family, object);
   builder.names_layouts = false;
@@ -159,8 +170,9 @@ kernel_wording& add_stream(catalogue& to, std::string_view family, const K& obje
 /// Over overlapping blocks.
 template <kernel K, class T, class Target = device_target>
 kernel_wording& add_blocked(catalogue& to, std::string_view family, const K& object = {}) {
-  static_assert(K::info.rank == 0 && K::info.updated == 0,
-                "add_blocked takes a pointwise kernel that updates no field, as blocks overlap");
+  static_assert(K::info.rank == 0 && K::info.updated == 0 && !measured_in_box<K>,
+                "add_blocked takes a pointwise kernel as add_stream does, which updates no field, "
+                "since blocks overlap");
   using space = typename Target::space;
   using tuned =
       std::conditional_t<Target::teams, team_overlapped<space, K, T>, cpu_overlapped<space, K, T>>;
@@ -173,7 +185,9 @@ kernel_wording& add_blocked(catalogue& to, std::string_view family, const K& obj
 /// In every layout, order and index.
 template <kernel K, class T, class Target = device_target>
 kernel_wording& add_fields(catalogue& to, std::string_view family, const K& object = {}) {
-  static_assert(K::info.rank == 0, "add_fields takes a pointwise kernel");
+  static_assert(
+      K::info.rank == 0 && !measured_in_box<K>,
+      "add_fields takes a pointwise kernel without info.reduce or fields of its own types");
   return detail::family_builder<Target, K, T>(to, family, &fields_family, object)
       .template add_indexings<pointwise_storage::any>();
 }

@@ -6,7 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
-#include "rafter/benchmarks/engine/runtime/memory.hpp"
+#include "rafter/benchmarks/engine/runtime/case_data.hpp"
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/engine/verify/fill.hpp"
 #include "rafter/benchmarks/engine/verify/verifier.hpp"
@@ -15,38 +15,6 @@
 namespace rafter {
 
 namespace {
-
-/// The arrays of a case, which the variants on its layout may share.
-template <class Space>
-struct case_data {
-  using memory = typename Space::memory_space;
-
-  case_data(const std::string& label, const recipe<Space>& how, const problem& task)
-      : in(allocate(label, how, task, task.stored_fields)),
-        out(allocate(label, how, task, task.kernel.outputs)) {}
-
-  field_store allocate(const std::string& label, const recipe<Space>& how, const problem& task,
-                       int fields) {
-    const field_map map = how.map(task, fields);
-    field_store store{{}, map};
-    const int bytes = task.element_bytes;
-    for (int a = 0; a < map.allocations && fields > 0; ++a) {
-      auto& owner = owners.emplace_back();
-      char* data = allocate_array(owner, label + " array " + std::to_string(owners.size() - 1),
-                                  (map.span + task.pad) * bytes, std::ssize(owners)) +
-                   task.pad * bytes;
-      if (a < max_kernel_fields) store.allocation[a] = data;
-      for (int f = 0; f < fields / map.allocations; ++f)
-        stored.push_back({data + f * map.step * bytes, bytes, map.run, map.stride});
-    }
-    return store;
-  }
-
-  std::vector<Kokkos::View<char*, memory>> owners;
-  std::vector<field_descriptor> stored;  ///< Every field, read or not.
-  field_store in, out;
-  workspace_in<memory> spare;
-};
 
 template <class Space>
 class kokkos_instance final : public instance {
@@ -58,14 +26,15 @@ class kokkos_instance final : public instance {
                   const std::shared_ptr<const void>& object, const problem& task,
                   const machine& device, const kokkos_instance* owner)
       : how_(how),
-        object_(object),
+        object_(how.make != nullptr ? how.make({task.shape}) : object),
         kernel_(task.kernel),
         data_(owner != nullptr ? owner->data_
                                : std::make_shared<case_data<Space>>(label, how, task)),
         staging_(kernel_.fields()) {
-    args_ = {label,        task,        device,        task.points(),
-             object.get(), how.storage, &data_->spare, data_->spare.sum()};
-    args_.bind(data_->in, data_->in, data_->out);
+    args_ = {label,         task,        device,        task.points(),
+             object_.get(), how.storage, &data_->spare, data_->spare.sum()};
+    for (int f = 0; f < kernel_.fields() && !task.kinds.empty(); ++f)
+      args_.field[f] = data_->stepped(f, task, how.storage > storage_class::interleaved);
   }
 
   void retune(const tuning_values& values) override { args_.task.tuning = values; }
@@ -73,11 +42,12 @@ class kokkos_instance final : public instance {
   void reset() override {
     const input_source inputs(args_.task, how_.checks.initial);
     // Unread fields are poisoned too, so that reading one by mistake shows.
-    const auto fill_typed =
-        args_.task.element_bytes == 4 ? fill<float, Space> : fill<double, Space>;
     for (int f = 0; f < std::ssize(data_->stored); ++f) {
-      fill_typed(space_, data_->stored[f].joined(args_.points), args_.points,
-                 f < kernel_.reads() ? f : -1, inputs);
+      const bool read = f < kernel_.reads();
+      const int64_t count = read ? args_.task.elements(f) : args_.points;
+      with_type_of(data_->stored[f], [&]<class T>(T) {
+        fill<T>(space_, data_->stored[f].joined(count), count, read ? f : -1, inputs);
+      });
     }
     space_.fence("rafter::reset");
     *args_.sum = std::numeric_limits<double>::quiet_NaN();
@@ -85,7 +55,9 @@ class kokkos_instance final : public instance {
   }
 
   int64_t run() override {
-    run_passes(args_, data_->in, data_->out, [&] { how_.launch(space_, args_); });
+    const auto launch = [&] { how_.launch(space_, args_); };
+    args_.task.kinds.empty() ? run_passes(args_, data_->in, data_->out, launch)
+                             : run_box_passes(args_, launch);
     const int64_t calls = kernel_.free_form ? 1 : args_.task.tuned(keys::sweeps);
     calls_ += calls;
     return calls;
@@ -138,10 +110,11 @@ class kokkos_instance final : public instance {
   bool spoiled(bool everywhere) override {
     const int64_t count = everywhere ? args_.points : std::min<int64_t>(args_.points, 1024);
     const int64_t begin = (args_.points - count) / 2;
-    const double least = args_.task.element_bytes == 4 ? std::numeric_limits<float>::min()
-                                                       : std::numeric_limits<double>::min();
     std::array<double, 1024> values{};
     for (int f = kernel_.inputs; f < kernel_.reads(); ++f) {
+      if (args_.task.kind(f).integer) continue;
+      const double least = args_.task.kind(f).bytes == 4 ? std::numeric_limits<float>::min()
+                                                         : std::numeric_limits<double>::min();
       const field_window part = window(f, begin, begin + count);
       bool vanished = true;
       for (int64_t p = begin; p < begin + count; p += std::ssize(values)) {
@@ -171,7 +144,7 @@ class kokkos_instance final : public instance {
   }
 
   field_window window(int field, [[maybe_unused]] int64_t begin, [[maybe_unused]] int64_t end) {
-    field_window whole{args_.field[field].joined(args_.points)};
+    field_window whole{data_->field(field).joined(args_.points)};
     if constexpr (is_device<Space>) {
       field_descriptor& place = whole.field;
       whole.first = place.offset(begin);
@@ -215,15 +188,25 @@ void add_recipe(std::vector<variant>& to, const variant_name& name, const recipe
   v.outline.left = how.left;
   v.outline.separate = how.separate;
   v.outline.in_rows = how.storage == storage_class::rows;
+  v.outline.kinds = how.kinds;
+  v.holds_views = how.make != nullptr;
   v.outline.traversal = how.traversal;
   v.outline.own_parameters = how.parameters;
-  const auto learn = [inspect = how.inspect, object](problem& task) {
-    const audit seen = audit_point(inspect, object.get(), task);
+  const auto learn = [inspect = how.inspect, make = how.make, object](problem& task) {
+    // Without Kokkos there are no views, and a plan can only take the declaration.
+    if (make != nullptr && !Kokkos::is_initialized())
+      return task.reaches.resize(task.kernel.reads());
+    const audit seen =
+        audit_point(inspect, (make != nullptr ? make({task.shape}) : object).get(), task);
     task.kernel.flops = seen.flops;
     task.reaches = seen.reaches(task.kernel, task.left);
+    task.lookups = seen.lookups;
+    task.table_bytes = std::min(seen.table_bytes, task.points() * seen.lookup_bytes);
+    task.rereads_outputs = seen.rereads_outputs;
   };
   // A column kernel may hold a value for each level, so it must see no more than the grid has.
-  if (how.kernel.column) {
+  // Views can be made only for a grid too.
+  if (how.inspect != nullptr && (how.kernel.column || v.holds_views)) {
     v.audit_column = learn;
   } else if (how.inspect != nullptr) {
     learn(v.outline);

@@ -11,6 +11,20 @@
 
 namespace rafter {
 
+/// What a kernel's `make` is given. It converts to the coordinates of any rank.
+struct grid_extents {
+  const std::vector<int64_t>& shape;
+
+  size_t size() const { return shape.size(); }
+  int64_t operator[](size_t d) const { return d < shape.size() ? shape[d] : 1; }
+  template <size_t Rank>
+  operator Kokkos::Array<int64_t, Rank>() const {  // NOLINT(google-explicit-constructor)
+    Kokkos::Array<int64_t, Rank> all{};
+    for (size_t d = 0; d < Rank; ++d) all[d] = (*this)[d];
+    return all;
+  }
+};
+
 /// A kernel, a layout and a traversal with their types erased, so that naming, allocating, filling
 /// and verifying are compiled once for each execution space.
 template <class Space>
@@ -24,6 +38,8 @@ struct recipe {
   void (*launch)(const Space&, const operands&);
   kernel_checks checks;
   auditor inspect;  ///< Null for a free-form kernel.
+  std::span<const field_kind> kinds{};
+  std::shared_ptr<const void> (*make)(const grid_extents&) = nullptr;
   std::vector<parameter> (*parameters)(const machine&) = nullptr;
   /// The variant that a free-form kernel without a reference is compared with.
   const recipe* standard = nullptr;

@@ -178,16 +178,22 @@ void fit_to_object(kept_plan& plan, const void* space, const void* object) {
     bytes.emplace(static_cast<const char*>(object), kind.object_bytes);
   if (bytes && bytes == plan.audited) return;
 
-  const audit seen =
-      kind.inspect(space, object, static_cast<int>(args.task.shape.back()), args.sum);
+  const size_t up = args.task.shape.size() - 1;
+  const audit seen = kind.inspect(
+      space, object, static_cast<int>(args.swept.end[up] - args.swept.begin[up]), args.sum);
   for (int f = kind.kernel.reads(); f < kind.kernel.fields(); ++f) {
     if (!seen.written[f])
       throw input_error("field " + std::to_string(f) + " is an output, but is never set");
   }
   if (seen.leaves_column) throw input_error("it takes a level below 0 or past the last");
-  if (auto reaches = seen.reaches(kind.kernel, kind.left); reaches != args.task.reaches) {
+  if (auto reaches = seen.reaches(kind.kernel, kind.left);
+      reaches != args.task.reaches || seen.rereads_outputs != args.task.rereads_outputs ||
+      seen.lookups != args.task.lookups) {
     problem task = args.task;
     task.reaches = std::move(reaches);
+    task.rereads_outputs = seen.rereads_outputs;
+    task.lookups = seen.lookups;
+    task.kernel.flops = seen.flops;
     settle_parameters(kind, plan.parameters ? *plan.parameters : launch_parameters::source{},
                       args.device, task);
     args.task = std::move(task);
@@ -198,17 +204,20 @@ void fit_to_object(kept_plan& plan, const void* space, const void* object) {
 }  // namespace
 
 std::shared_ptr<operands> plan_launch(const launch_site& site, const void* space,
-                                      const void* object, const field_store& in,
-                                      const field_store& out, const launch_parameters& parameters) {
+                                      const void* object, const launch_grid& grid,
+                                      const launch_parameters& parameters) {
   try {
     const auto plan = find_plan(site, parameters);
-    plan->args.bind(in, in, out);
-    refuse_overlap(plan->args);
+    std::copy_n(grid.fields.begin(), grid.kernel.fields(), plan->args.field.begin());
+    plan->args.swept = grid.swept;
+    if (const auto both = first_overlap(plan->args)) {
+      grid.refuse(grid.name_of(both->first) + " is written, and must not be the same data as " +
+                  grid.name_of(both->second) + " or overlap it");
+    }
     fit_to_object(*plan, space, object);
     return {plan, &plan->args};
   } catch (const input_error& error) {
-    throw std::invalid_argument("rafter::launch: " + std::string(site.kind->kernel.name) + ": " +
-                                error.what());
+    grid.refuse(error.what());
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "rafter/benchmarks/engine/grid/operands.hpp"
 #include "rafter/benchmarks/engine/kernel/audit.hpp"
+#include "rafter/benchmarks/engine/runtime/views.hpp"
 
 namespace rafter {
 
@@ -54,17 +55,40 @@ struct launch_site {
   bool operator==(const launch_site&) const = default;
 };
 
+/// What a call of `launch` was given, without its types. Whatever is wrong with it throws
+/// std::invalid_argument.
+struct launch_grid {
+  kernel_info kernel;
+  int rank;
+  std::function<std::string(int field)> label;
+  std::array<int64_t, 4> extents{};
+  std::array<field_descriptor, max_kernel_fields> fields{};
+  swept_part swept{};
+
+  [[noreturn]] void refuse(const std::string& cause) const;
+  std::string name_of(int field) const;
+  /// Field `whole` has the grid's rank.
+  void take(std::span<const placed_field> all, int whole);
+  void limit(const interior& inside);
+  void limit(const box& part);
+  void limit(const colour& chosen);
+  bool is_empty() const;
+  /// Whether a field's first dimension is nearer in memory than its last.
+  bool is_left(int field) const;
+  /// `count` fields from `first` on, if they are dense arrays or else the records of an AoS.
+  std::optional<field_store> as_layout(int first, int count, bool left, bool interleaved) const;
+};
+
 /// Operands for this kernel object, with their parameters settled. They are kept for the next call,
 /// until Kokkos is finalised. Throws std::invalid_argument for a wrong kernel or parameter, and for
 /// fields that overlap.
 std::shared_ptr<operands> plan_launch(const launch_site& site, const void* space,
-                                      const void* object, const field_store& in,
-                                      const field_store& out, const launch_parameters& parameters);
+                                      const void* object, const launch_grid& grid,
+                                      const launch_parameters& parameters);
+
+/// A field that the kernel writes, and another with which it shares memory. Only a pointwise kernel
+/// may write over an input, and only point for point.
+std::optional<std::pair<int, int>> first_overlap(const operands& args);
 
 }  // namespace detail
-
-/// Throws input_error if a field that the kernel writes shares memory with another of its fields.
-/// Only a pointwise kernel may write over an input, and only point for point.
-void refuse_overlap(const operands& args);
-
 }  // namespace rafter

@@ -2,6 +2,7 @@
 
 #include "rafter/benchmarks/engine/cpu/pointwise.hpp"
 #include "rafter/benchmarks/engine/gpu/pointwise.hpp"
+#include "rafter/benchmarks/engine/grid/field_types.hpp"
 #include "rafter/benchmarks/engine/runtime/instance.hpp"
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/layouts/separate.hpp"
@@ -16,6 +17,7 @@ field_map map_of(const problem& task, int fields) {
 template <class Target, kernel K, layout Layout, class Traversal>
 constexpr recipe<typename Target::space> recipe_of() {
   using T = typename Layout::value_type;
+  using real = typename decltype(detail::measured_fields<K, T, true, storage_class::rows>())::real;
   recipe<typename Target::space> how{K::info,
                                      sizeof(T),
                                      detail::is_left<typename Layout::order>,
@@ -24,9 +26,19 @@ constexpr recipe<typename Target::space> recipe_of() {
                                      Traversal::kind,
                                      map_of<Layout>,
                                      Traversal::launch,
-                                     checks_of<K, T>(),
+                                     checks_of<K, real>(),
                                      nullptr};
   if constexpr (!K::info.free_form) how.inspect = audit_kernel<K>;
+  if constexpr (measured_in_box<K>) how.kinds = detail::declared_kinds<K, T>;
+  if constexpr (requires(grid_extents extents) { K::make(extents); }) {
+    how.make = [](const grid_extents& extents) -> std::shared_ptr<const void> {
+      return std::make_shared<K>(K::make(extents));
+    };
+  } else {
+    static_assert(
+        !requires { &K::make; },
+        "make must be static, and take the grid's extents as rafter::coordinates<RANK>");
+  }
   return how;
 }
 

@@ -20,6 +20,9 @@ struct fill_field {
   const input_source* source;
   const T* staged;
 
+  static constexpr T poison = std::is_integral_v<T> ? std::numeric_limits<T>::lowest()
+                                                    : std::numeric_limits<T>::quiet_NaN();
+
   KOKKOS_FUNCTION void operator()(int64_t part) const {
     const int64_t begin = first + (parts == points ? part : share_begin(points, part, parts));
     const int64_t end = first + (parts == points ? part + 1 : share_begin(points, part + 1, parts));
@@ -35,15 +38,15 @@ struct fill_field {
   RAFTER_INLINE void write(T* to, int64_t stride, int64_t begin, int64_t end) const {
     if (source == nullptr) {
       for (int64_t p = begin; p < end; ++p)
-        to[(p - begin) * stride] =
-            field < 0 ? std::numeric_limits<T>::quiet_NaN() : input_value(p, field);
+        to[(p - begin) * stride] = field < 0 ? poison : static_cast<T>(input_value(p, field));
       return;
     }
     for (int64_t p = begin; p < end; ++p) {
       if (staged != nullptr) {
         to[(p - begin) * stride] = staged[p - first];
       } else {
-        KOKKOS_IF_ON_HOST((to[(p - begin) * stride] = static_cast<T>((*source)(p, field));))
+        KOKKOS_IF_ON_HOST(
+            (to[(p - begin) * stride] = static_cast<T>(source->of_element(p, field));))
       }
     }
   }
@@ -55,7 +58,7 @@ template <class T, class Space>
 void fill(const Space& space, const field_descriptor& place, int64_t points, int field,
           const input_source& inputs) {
   using policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int64_t>>;
-  const input_source* source = field < 0 || inputs.is_the_hash() ? nullptr : &inputs;
+  const input_source* source = field < 0 || inputs.is_the_hash(field) ? nullptr : &inputs;
   if (source == nullptr || !is_device<Space>) {
     const int64_t parts = is_device<Space> ? points : space.concurrency();
     Kokkos::parallel_for("rafter::fill", policy(space, 0, parts),
@@ -66,8 +69,9 @@ void fill(const Space& space, const field_descriptor& place, int64_t points, int
       detail::uninitialised("rafter::fill"), std::min(points, int64_t{1} << 22));
   for (int64_t first = 0; first < points; first += staged.size()) {
     const int64_t count = std::min<int64_t>(staged.size(), points - first);
-    Kokkos::parallel_for("rafter::fill", Kokkos::RangePolicy(host_target::space(), 0, count),
-                         [&](int64_t i) { staged(i) = static_cast<T>(inputs(first + i, field)); });
+    Kokkos::parallel_for(
+        "rafter::fill", Kokkos::RangePolicy(host_target::space(), 0, count),
+        [&](int64_t i) { staged(i) = static_cast<T>(inputs.of_element(first + i, field)); });
     Kokkos::fence("rafter::fill");
     Kokkos::parallel_for("rafter::fill", policy(space, 0, count),
                          fill_field<T>{place, first, count, count, field, source, staged.data()});

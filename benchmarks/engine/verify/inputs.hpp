@@ -19,22 +19,30 @@ RAFTER_INLINE float input_value(std::int64_t point, int field) {
          static_cast<float>(point >> 31);
 }
 
-/// The first values of a case's fields, as its type holds them.
+/// A number as a field of that kind holds it.
+inline double as_stored(double value, const field_kind& kind) {
+  return kind.integer ? std::trunc(value) : kind.bytes == 4 ? static_cast<float>(value) : value;
+}
+
+/// The first values of a case's fields, as their types hold them.
 struct input_source {
+  const problem& task;
   double (*initial)(int field, double r);
-  bool single;
   /// A free-form kernel's variants are compared with each other, so both orders hold the same grid.
   bool transposed;
   grid_axes axes, left_axes;
 
-  input_source(const problem& task, double (*own)(int, double))
-      : initial(own),
-        single(task.element_bytes == 4),
-        transposed(task.kernel.free_form && !task.left),
-        axes(task.shape, task.left),
-        left_axes(task.shape, true) {}
+  input_source(const problem& of, double (*own)(int, double))
+      : task(of),
+        initial(own),
+        transposed(of.kernel.free_form && !of.left),
+        axes(of.shape, of.left),
+        left_axes(of.shape, true) {}
 
-  bool is_the_hash() const { return initial == nullptr && !transposed; }
+  bool is_the_hash(int field) const {
+    return initial == nullptr && !transposed && !task.kind(field).integer &&
+           task.kind(field).along == every_dimension;
+  }
 
   int64_t in_order_left(int64_t point) const {
     if (!transposed) return point;
@@ -44,13 +52,26 @@ struct input_source {
   }
 
   double of_left_point(int64_t point, int field) const {
-    if (initial == nullptr) return input_value(point, field);
-    const double value = initial(field, input_value(point & INT32_MAX, field) - 1.0);
-    return single ? static_cast<float>(value) : value;
+    return as_stored(initial == nullptr
+                         ? input_value(point, field)
+                         : initial(field, input_value(point & INT32_MAX, field) - 1.0),
+                     task.kind(field));
+  }
+
+  /// A field of lower rank has fewer elements than the grid has points.
+  double of_element(int64_t element, int field) const {
+    return of_left_point(in_order_left(element), field);
   }
 
   double operator()(int64_t point, int field) const {
-    return of_left_point(in_order_left(point), field);
+    const unsigned along = task.kind(field).along;
+    if (along == every_dimension) return of_element(point, field);
+    int64_t element = 0;
+    for (int i = 0; i < 4; ++i) {
+      const int d = task.left ? 3 - i : i;
+      if ((along >> d & 1) != 0) element = element * axes.extent[d] + axes.coordinate(point, d);
+    }
+    return of_element(element, field);
   }
 };
 

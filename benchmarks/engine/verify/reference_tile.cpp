@@ -8,7 +8,7 @@ namespace rafter {
 namespace {
 
 template <class Visit>
-void for_each_row(const box& part, const Visit& visit) {
+void for_each_row(const tile_box& part, const Visit& visit) {
   for (int64_t z = part.begin[2]; z < part.end[2]; ++z) {
     for (int64_t y = part.begin[1]; y < part.end[1]; ++y) visit(y, z);
   }
@@ -26,7 +26,7 @@ reference_tile::reference_tile(const problem& task, const kernel_checks& checks,
       margin_(task.kept_margin()),
       grid_(reference_grid(task)),
       before_(kernel_.reads()),
-      after_(kernel_.fields() + (kernel_.sum ? 1 : kernel_.scratch)) {
+      after_(kernel_.fields() + kernel_.scratch + (kernel_.reduces() ? 1 : 0)) {
   for (int d = 0; d < 3; ++d) {
     radius_[d] = radii_of(kernel_, task.left)[d];
     size_[d] = std::min(largest[d], grid_[d]) + 2 * radius_[d] * kernel_.steps;
@@ -45,10 +45,12 @@ reference_tile::reference_tile(const problem& task, const kernel_checks& checks,
     after_[f] = std::exchange(next, next + volume);
 }
 
-void reference_tile::compute(const box& region) {
+void reference_tile::compute(const tile_box& region) {
   region_ = region;
   std::fill(storage_.end() - to_errors_, storage_.end(), 0);
   fill_inputs();
+  if (kernel_.reduces())
+    std::fill_n(after_.back(), size_[0] * size_[1] * size_[2], no_term(kernel_));
   for (int remaining = kernel_.steps - 1; remaining >= 0; --remaining) {
     kernel_.column ? sweep_columns() : step(remaining);
     if (kernel_.rank > 0 && kernel_.edge == edge_rule::keep) keep_edges(computed(remaining));
@@ -76,8 +78,8 @@ int64_t reference_tile::source(int64_t coordinate, int dimension) const {
 }
 
 /// The region, with the halo that `steps` steps read. It may leave the grid.
-box reference_tile::widened(int steps) const {
-  box wide = region_;
+tile_box reference_tile::widened(int steps) const {
+  tile_box wide = region_;
   for (int d = 0; d < 3; ++d) {
     wide.begin[d] -= radius_[d] * steps;
     wide.end[d] += radius_[d] * steps;
@@ -86,8 +88,8 @@ box reference_tile::widened(int steps) const {
 }
 
 /// What a step evaluates. Only a periodic grid goes on outside itself.
-box reference_tile::computed(int remaining) const {
-  box part = widened(remaining);
+tile_box reference_tile::computed(int remaining) const {
+  tile_box part = widened(remaining);
   for (int d = 0; d < 3 && kernel_.edge != edge_rule::periodic; ++d) {
     part.begin[d] = std::max<int64_t>(0, part.begin[d]);
     part.end[d] = std::min(grid_[d], part.end[d]);
@@ -101,7 +103,7 @@ void reference_tile::copy(const double* from, double* to) const {
 }
 
 void reference_tile::fill_inputs() {
-  const box part = widened(kernel_.steps);
+  const tile_box part = widened(kernel_.steps);
   const int64_t first = std::max<int64_t>(0, part.begin[0]);
   const int64_t last = std::min(grid_[0], part.end[0]);
   for (int f = 0; f < kernel_.reads(); ++f) {
@@ -111,7 +113,7 @@ void reference_tile::fill_inputs() {
       int64_t x = part.begin[0];
       for (; x < first; ++x) *to++ = inputs_(start + source(x, 0), f);
       // Apart, so that it vectorises.
-      if (inputs_.is_the_hash()) {
+      if (inputs_.is_the_hash(f)) {
         for (; x < last; ++x) *to++ = input_value(start + x, f);
       }
       for (; x < part.end[0]; ++x) *to++ = inputs_(start + source(x, 0), f);
@@ -120,7 +122,7 @@ void reference_tile::fill_inputs() {
 }
 
 void reference_tile::step(int remaining) {
-  const box part = computed(remaining);
+  const tile_box part = computed(remaining);
   for_each_row(part, [&](int64_t y, int64_t z) {
     for (int64_t x = part.begin[0]; x < part.end[0];) {
       const int64_t count = std::min(part.end[0] - x, grid_[0] - source(x, 0));
@@ -142,7 +144,7 @@ void reference_tile::sweep_columns() {
     }
   });
   const int up = left_ ? 2 : 0;
-  box bottom = region_;
+  tile_box bottom = region_;
   bottom.end[up] = 1;
   for_each_row(bottom, [&](int64_t y, int64_t z) {
     for (int64_t x = bottom.begin[0]; x < bottom.end[0]; ++x) {
@@ -155,7 +157,7 @@ void reference_tile::sweep_columns() {
   });
 }
 
-void reference_tile::keep_edges(const box& part) {
+void reference_tile::keep_edges(const tile_box& part) {
   const auto on_edge = [&](int64_t c, int d) {
     return c + margin_.low[d] < 0 || c + margin_.high[d] >= grid_[d];
   };
@@ -169,14 +171,15 @@ void reference_tile::keep_edges(const box& part) {
       for (int f = kernel_.inputs; f < kernel_.fields(); ++f)
         copy(before_[f < kernel_.reads() ? f : f - kernel_.reads()] + index(x, y, z),
              after_[f] + index(x, y, z));
+      if (kernel_.reduces()) after_.back()[index(x, y, z)] = no_term(kernel_);
     }
   });
 }
 
 /// Makes a step's results the next step's inputs, with the nearest values outside what it computed.
 void reference_tile::feed_back(int remaining) {
-  const box part = widened(remaining);
-  const box known = computed(remaining);
+  const tile_box part = widened(remaining);
+  const tile_box known = computed(remaining);
   const auto nearest = [&](int64_t c, int d) {
     return std::clamp(c, known.begin[d], known.end[d] - 1);
   };

@@ -18,12 +18,22 @@ struct findings {
   double sum = 0;
   double sum_of_magnitudes = 0;
   double sum_of_errors = 0;
+  double least = INFINITY, most = -INFINITY, largest_error = 0;
+
+  void add(double term, double times, double error) {
+    // A column has one term, and a kept edge none.
+    if (!std::isinf(term))
+      merge({{}, times * term, times * std::abs(term), times * error, term, term, error});
+  }
 
   void merge(const findings& other) {
-    if (!wrong) wrong = other.wrong;
+    if (!wrong && other.wrong) wrong = other.wrong;
     sum += other.sum;
     sum_of_magnitudes += other.sum_of_magnitudes;
     sum_of_errors += other.sum_of_errors;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+    largest_error = std::max(largest_error, other.largest_error);
   }
 };
 
@@ -54,14 +64,14 @@ class tile_checker {
         expected_(task, checks, object, size, false),
         found_(std::min(size[0], reference_grid(task)[0])) {}
 
-  void check(const box& region, bool bound_the_sum, findings& result) {
+  void check(const tile_box& region, bool bound_the_sum, findings& result) {
     region_ = region;
     count_ = region.end[0] - region.begin[0];
     bounded_ = false;
     expected_.compute(region);
     for (int f = task_.kernel.inputs; f < task_.kernel.fields() && !result.wrong; ++f)
       result.wrong = check_field(f);
-    if (task_.kernel.sum) add_terms(bound_the_sum, result);
+    if (task_.kernel.reduces()) add_terms(bound_the_sum, result);
   }
 
  private:
@@ -69,6 +79,11 @@ class tile_checker {
     if (!bounds_) bounds_.emplace(task_, checks_, object_, size_, true);
     if (!std::exchange(bounded_, true)) bounds_->compute(region_);
     return bounds_->row(field, y, z) + bounds_->to_errors();
+  }
+
+  /// A kernel with colours is measured on colour 0.
+  bool is_other_colour(int64_t i, int64_t y, int64_t z) const {
+    return task_.kernel.colours > 1 && (region_.begin[0] + i + y + z) % 2 == 1;
   }
 
   std::optional<std::string> check_field(int f) {
@@ -81,9 +96,21 @@ class tile_checker {
         for (int64_t i = 0; i < count_; ++i) largest = std::max(largest, std::abs(expected[i]));
         const double usual = roundings(task_) * epsilon_of(task_) * largest;
         for (int64_t i = 0; i < count_; ++i) {
+          if (is_other_colour(i, y, z)) {
+            const double before =
+                f < task_.kernel.reads() ? expected_.input_row(f, y, z)[i] : found_[i];
+            if (f >= task_.kernel.reads() || found_[i] == before) continue;
+            return wrong_element(task_, f, point + i, found_[i], before);
+          }
           const double error = std::abs(found_[i] - expected[i]);
-          // Twice, since the reference rounds too.
-          if (!std::isfinite(error) || (error > usual && !(error <= 2 * errors(f, y, z)[i])))
+          if (std::isfinite(error) && error <= usual) continue;
+          // Twice, since the reference rounds too. A narrower field rounds once more.
+          const double bound = std::max(usual, 2 * errors(f, y, z)[i]);
+          const auto stored = [&](double value) {
+            return task_.kinds.empty() ? value : as_stored(value, task_.kinds[f]);
+          };
+          if (!std::isfinite(error) || !(found_[i] >= stored(expected[i] - bound) &&
+                                         found_[i] <= stored(expected[i] + bound)))
             return wrong_element(task_, f, point + i, found_[i], expected[i]);
         }
       }
@@ -94,18 +121,22 @@ class tile_checker {
   void add_terms(bool with_errors, findings& result) {
     const bool overlaps = task_.traversal->overlaps && task_.blocks.halo > 0;
     const auto& shape = task_.shape;
-    const double* terms = expected_.row(task_.kernel.fields(), 0, 0);
+    const int field = task_.kernel.fields() + task_.kernel.scratch;
     findings own;
-    for (int64_t i = 0; i < count_; ++i) {
-      double times = 1;
-      if (overlaps) {
-        const int64_t p = region_.begin[0] + i;
-        times *= visits(task_.blocks, p % shape[0], shape[0]);
-        if (shape.size() == 3) times *= visits(task_.blocks, p / shape[0] % shape[1], shape[1]);
+    for (int64_t z = region_.begin[2]; z < region_.end[2]; ++z) {
+      for (int64_t y = region_.begin[1]; y < region_.end[1]; ++y) {
+        const double* terms = expected_.row(field, y, z);
+        for (int64_t i = 0; i < count_; ++i) {
+          double times = 1;
+          if (overlaps) {
+            const int64_t p = region_.begin[0] + i;
+            times *= visits(task_.blocks, p % shape[0], shape[0]);
+            if (shape.size() == 3) times *= visits(task_.blocks, p / shape[0] % shape[1], shape[1]);
+          }
+          if (!is_other_colour(i, y, z))
+            own.add(terms[i], times, with_errors ? errors(field, y, z)[i] : 0);
+        }
       }
-      own.sum += times * terms[i];
-      own.sum_of_magnitudes += times * std::abs(terms[i]);
-      if (with_errors) own.sum_of_errors += times * errors(task_.kernel.fields(), 0, 0)[i];
     }
     result.merge(own);
   }
@@ -118,14 +149,14 @@ class tile_checker {
   reference_tile expected_;
   std::optional<reference_tile> bounds_;
   std::vector<double> found_;
-  box region_;
+  tile_box region_;
   int64_t count_ = 0;
   bool bounded_ = false;
 };
 
 /// Checks a slab on all host threads.
 template <class MakeChecker>
-findings check_slab(const box& slab, const index3& tile_size, bool bound_the_sum,
+findings check_slab(const tile_box& slab, const index3& tile_size, bool bound_the_sum,
                     const MakeChecker& make_checker) {
   index3 tiles{};
   for (int d = 0; d < 3; ++d) tiles[d] = ceil_div(slab.end[d] - slab.begin[d], tile_size[d]);
@@ -138,7 +169,7 @@ findings check_slab(const box& slab, const index3& tile_size, bool bound_the_sum
     for (auto t = share_begin(count, part, parts);
          t < share_begin(count, part + 1, parts) && !found[part].wrong; ++t) {
       const index3 position{t % tiles[0], t / tiles[0] % tiles[1], t / tiles[0] / tiles[1]};
-      box region;
+      tile_box region;
       for (int d = 0; d < 3; ++d) {
         region.begin[d] = slab.begin[d] + position[d] * tile_size[d];
         region.end[d] = std::min(region.begin[d] + tile_size[d], slab.end[d]);
@@ -168,7 +199,7 @@ findings check_grid(const problem& task, const kernel_checks& checks, const void
 
   findings all;
   for (int64_t first = 0; first < grid[slowest] && !all.wrong; first += thickness) {
-    box slab{{}, grid};
+    tile_box slab{{}, grid};
     slab.begin[slowest] = first;
     slab.end[slowest] = std::min(first + thickness, grid[slowest]);
     std::vector<field_window> windows(task.kernel.fields());
@@ -199,7 +230,7 @@ void read_as(const field_window& window, int64_t point, int64_t count, double* t
 }  // namespace
 
 void field_window::read(int64_t point, int64_t count, double* to) const {
-  (field.element_bytes == 4 ? read_as<float> : read_as<double>)(*this, point, count, to);
+  with_type_of(field, [&]<class T>(T) { read_as<T>(*this, point, count, to); });
 }
 
 std::string wrong_element(const problem& task, int field, int64_t point, double found,
@@ -220,18 +251,31 @@ std::optional<std::string> compare_with_reference(const problem& task, const ker
                                                   const void* object, const field_reader& read,
                                                   double sum) {
   findings all = check_grid(task, checks, object, read, false);
-  if (all.wrong || !task.kernel.sum) return all.wrong;
+  if (all.wrong || !task.kernel.reduces()) return all.wrong;
+  const reduction kind = task.kernel.reduce;
+  const bool adds = kind != reduction::min && kind != reduction::max;
+  const double expected = adds ? all.sum : kind == reduction::min ? all.least : all.most;
+  const double scale = adds ? all.sum_of_magnitudes : std::abs(expected);
   // Short runs are summed in the field's type, and their sums in f64, where errors add at random.
   const double adding =
-      (4 * epsilon_of(task) + std::sqrt(static_cast<double>(task.points())) * 0x1p-52) *
-      all.sum_of_magnitudes;
-  const double error = std::abs(sum - all.sum);
-  if (error <= adding + roundings(task) * epsilon_of(task) * all.sum_of_magnitudes ||
-      error <= adding + check_grid(task, checks, object, read, true).sum_of_errors)
+      adds
+          ? (4 * epsilon_of(task) + std::sqrt(static_cast<double>(task.points())) * 0x1p-52) * scale
+          : 0;
+  // Kokkos's minimum of nothing is the largest number.
+  if (std::isinf(expected) && std::abs(sum) >= std::numeric_limits<double>::max())
+    return std::nullopt;
+  const double error = std::abs(sum - expected);
+  if (std::isfinite(expected) && error <= adding + roundings(task) * epsilon_of(task) * scale)
+    return std::nullopt;
+  const findings bounds = check_grid(task, checks, object, read, true);
+  if (error <= adding + (adds ? bounds.sum_of_errors : 2 * bounds.largest_error))
     return std::nullopt;
   std::ostringstream message;
   message.precision(task.element_bytes == 4 ? 9 : 17);
-  message << "the sum is " << sum << ", but should be " << all.sum;
+  message << (adds                     ? "the sum"
+              : kind == reduction::min ? "the minimum"
+                                       : "the maximum")
+          << " is " << sum << ", but should be " << expected;
   return message.str();
 }
 

@@ -38,8 +38,13 @@ std::optional<std::string> compare_free_form(const problem& task, const kernel_c
 std::string wrong_element(const problem& task, int field, int64_t point, double found,
                           double expected);
 
+/// Of the arithmetic, or of a narrower field that carries one step's results to the next.
 inline double epsilon_of(const problem& task) {
-  return task.element_bytes == 4 ? 0x1p-23 : 0x1p-52;
+  int floats = 0;
+  for (int f = 0; f < task.kernel.fields(); ++f)
+    floats += task.kind(f).bytes == 4 && !task.kind(f).integer ? 1 : 0;
+  return floats == task.kernel.fields() || (floats > 0 && task.kernel.steps > 1) ? 0x1p-23
+                                                                                 : 0x1p-52;
 }
 
 }  // namespace rafter
