@@ -44,28 +44,30 @@ if ldd mine/application | grep -E 'libbenchmark|libmpi'; then exit 1; fi
 mine/water tune --layout separate --size 100kB --budget 1s --out tuned.json >log
 mine/application tuned.json >log
 expect "$answer"
-sed 's/separate<double, 2, Kokkos::LayoutLeft>/aosoa<double, 2, Kokkos::LayoutRight>/' \
-  "$example/application.cpp" >source/application.cpp
+sed 's/LayoutLeft/LayoutRight/' "$example/application.cpp" >source/application.cpp
 cmake --build mine --target application >log 2>&1 || { cat log && exit 1; }
 mine/application >log
 expect "$answer"
 if mine/application tuned.json >log 2>&1; then echo "it took another layout's tuning" && exit 1; fi
 expect 'has no winner for this kernel'
-sed 's/separate<double, 2,/separate<short, 2,/' "$example/application.cpp" >source/application.cpp
-if cmake --build mine --target application >log 2>&1; then echo "fields of short compiled" && exit 1; fi
-expect "a field's type must be float, double, or an integer"
 mine/flow run --size 100kB --repetitions 1 --format csv >log
 expect stencil/diffuse/impl:temporal/layout:field_first
 if grep -F debug_build log; then exit 1; fi
 mine/flow run --predict --machine m1 --format json >log
 expect "\"commit\": \"$(git -C source rev-parse --short=12 HEAD)\""
 
+# mistake EDIT MESSAGE: in $file, which $target compiles.
 mistake() {
-  sed "$1" "$example/diffuse.hpp" >source/diffuse.hpp
-  if cmake --build mine --target flow >log 2>&1; then echo "'$1' compiled" && exit 1; fi
-  expect "$2"
+  sed "$1" "$example/$file" >"source/$file"
+  if cmake --build mine --target "$target" >log 2>&1; then echo "'$1' compiled" && exit 1; fi
+  grep -m 1 'error:' log | grep -qF -- "$2" || { cat log && echo "expected first: $2" && exit 1; }
   (($(wc -l <log) < 30)) || grep -q '^1 error generated' log || { cat log && exit 1; }
 }
+file=application.cpp target=application
+mistake 's/total{}, rafter::views(h));/total{}, h);/' 'as rafter::views(a, b, ...)'
+mistake 's/views(next_h, next_hu, next_hv)/views(next_h, next_hu, field::const_type(next_hv))/' 'neither const nor'
+mistake 's/reduce(p, get<0>(p))/reduce(p, field()(coordinate<0>(p), 0))/' 'use lookup(view, index)'
+file=diffuse.hpp target=flow
 mistake 's/get<u, 1, 0>/get<u, 2, 0>/' 'an offset is beyond info.radius'
 mistake 's/set<next>/set<u>/' 'set takes an updated field or an output'
 mistake 's/static void apply/void apply/' 'void apply(Point& p) const'

@@ -1,47 +1,59 @@
 // A hump of water spreads over a periodic basin. usage: application [TUNING_FILE]
-#include <cmath>
 #include <iostream>
 
 #include "shallow_water.hpp"
 
-// The one line to change.
-using state = rafter::separate<double, 2, Kokkos::LayoutLeft>;
+using field = Kokkos::View<double**, Kokkos::LayoutLeft>;
 
-constexpr int n = 256;
+/// The longest step that is stable, over the spacing.
+struct time_step {
+  static constexpr rafter::kernel_info info{
+      .name = "time_step", .inputs = 3, .reduce = rafter::reduction::min};
+  enum { h, hu, hv };
 
-double mass_of(const state& x) {
-  double mass = 0;
-  Kokkos::parallel_reduce(
-      "mass", n * n, KOKKOS_LAMBDA(int p, double& sum) { sum += x.linear(p, shallow_water::h); },
-      mass);
-  return mass;
-}
+  template <class Point>
+  KOKKOS_FUNCTION static void apply(Point& p) {
+    const auto flow = max(abs(get<hu>(p)), abs(get<hv>(p))) / get<h>(p);
+    reduce(p, 0.25 / (flow + sqrt(9.81 * get<h>(p))));
+  }
+};
+
+struct total {
+  static constexpr rafter::kernel_info info{
+      .name = "total", .inputs = 1, .reduce = rafter::reduction::sum};
+
+  template <class Point>
+  KOKKOS_FUNCTION static void apply(Point& p) {
+    reduce(p, get<0>(p));
+  }
+};
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const auto tuned =
       argc > 1 ? rafter::launch_parameters::from_file(argv[1]) : rafter::launch_parameters();
-  state now("now", {n, n}, 3);
-  state next("next", {n, n}, 3);
+  constexpr int n = 256;
+  field h("h", n, n), hu("hu", n, n), hv("hv", n, n);
+  field next_h("next h", n, n), next_hu("next hu", n, n), next_hv("next hv", n, n);
+  Kokkos::parallel_for(
+      "hump", Kokkos::MDRangePolicy<Kokkos::Rank<2>>({0, 0}, {n, n}), KOKKOS_LAMBDA(int i, int j) {
+        h(i, j) = 1 + Kokkos::exp(-Kokkos::hypot(i - n / 2.0, j - n / 2.0) / 8);
+      });
 
-  const auto host = rafter::create_mirror(now);
-  for (int j = 0; j < n; ++j) {
-    for (int i = 0; i < n; ++i) {
-      host({i, j}, shallow_water::h) = 1 + std::exp(-std::hypot(i - n / 2.0, j - n / 2.0) / 8);
-      host({i, j}, shallow_water::hu) = host({i, j}, shallow_water::hv) = 0;
-    }
-  }
-  rafter::deep_copy(now, host);
-
-  const double mass = mass_of(now);
+  const double mass = rafter::launch(total{}, rafter::views(h));
   for (int step = 0; step < 200; ++step) {
-    rafter::launch(shallow_water{}, now, next, tuned);
-    std::swap(now, next);
+    const double dt = rafter::launch(time_step{}, rafter::views(h, hu, hv));
+    rafter::launch(shallow_water{.dt_over_dx = dt}, rafter::views(h, hu, hv),
+                   rafter::views(next_h, next_hu, next_hv), tuned);
+    std::swap(h, next_h);
+    std::swap(hu, next_hu);
+    std::swap(hv, next_hv);
   }
 
-  rafter::deep_copy(host, now);
-  const bool conserved = std::abs(mass_of(now) / mass - 1) < 1e-12;
-  std::cout << "The depth at the centre fell from 2 to " << host({n / 2, n / 2}, shallow_water::h)
+  const rafter::box centre{{n / 2, n / 2}, {n / 2 + 1, n / 2 + 1}};
+  const double depth = rafter::launch(total{}, rafter::views(h), centre);
+  const bool conserved = std::abs(rafter::launch(total{}, rafter::views(h)) / mass - 1) < 1e-12;
+  std::cout << "The depth at the centre fell from 2 to " << depth
             << (conserved ? ", and mass is conserved.\n" : ", but mass was lost.\n");
   return conserved ? 0 : 1;
 } catch (const std::exception& error) {
