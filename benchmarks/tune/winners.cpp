@@ -55,7 +55,8 @@ bool apply_winner(const std::vector<tuned_case>& records, const std::string& fil
   for (const auto& known : parameters(task, on.facts)) {
     const auto found = winner.find(known.name);
     const bool free = known.name != "sweeps" && !c.settings.contains(known.name);
-    if (free && found != winner.end()) task.tuning[known.name] = std::clamp(found->second, known.least, known.most);
+    if (free && found != winner.end())
+      task.tuning[known.name] = std::clamp(found->second, known.least, known.most);
   }
   if (record->device != on.facts.name || record->units != on.facts.units) {
     warn(fmt::format("'{}' is from another machine: {} with {} {}", file, record->device,

@@ -22,8 +22,7 @@ template <kernel K, template <class, int, class, class, class...> class Layout, 
 void check_plain() {
   using storage =
       Layout<double, K::info.rank == 0 ? 4 : K::info.rank, Order, device_target::memory>;
-  check<device_target, K, storage, plain_traversal<device_target::space, K, storage>>(
-      &grid_family);
+  check<device_target, K, storage, plain_traversal<device_target::space, K, storage>>(&grid_family);
 }
 
 TEST(Interface, PlainLoops) {

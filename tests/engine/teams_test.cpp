@@ -62,8 +62,7 @@ TEST(Teams, PeriodicEdgesAndCoordinates) {
 TEST(Teams, PlainStencil) {
   using storage = aosoa<double, 2, right, teams::memory>;
   check<host_target, torus, storage,
-        stencil_mdrange<teams::space, torus, double, false, storage_of<storage>>>(
-      &grid_family);
+        stencil_mdrange<teams::space, torus, double, false, storage_of<storage>>>(&grid_family);
 }
 
 TEST(Teams, TemporalBlocking) {

@@ -98,10 +98,10 @@ struct two_shifts {
 
 namespace {
 
-using point = std::array<int64_t, 3>;
+using triple = std::array<int64_t, 3>;
 
 template <class Visit>
-void each_in(const point& low, const point& high, const Visit& visit) {
+void each_in(const triple& low, const triple& high, const Visit& visit) {
   for (int64_t i = low[0]; i < high[0]; ++i) {
     for (int64_t j = low[1]; j < high[1]; ++j) {
       for (int64_t k = low[2]; k < high[2]; ++k) visit(i, j, k);
@@ -115,11 +115,11 @@ struct strided_field {
   Kokkos::View<T*> all;
   Kokkos::View<T***, Kokkos::LayoutStride> view;
   std::vector<T> expected;
-  point step{};
+  triple step{};
   int64_t first;
 
   /// `order` is of the dimensions, the fastest first. `gaps` allows idle elements.
-  strided_field(const point& n, const std::array<int, 3>& order, bool gaps, std::mt19937& random)
+  strided_field(const triple& n, const std::array<int, 3>& order, bool gaps, std::mt19937& random)
       : first(gaps ? static_cast<int64_t>(random() % 9) : 0) {
     int64_t span = gaps && random() % 4 == 0 ? 3 : 1;
     for (const int d : order) {
@@ -147,7 +147,7 @@ struct strided_field {
 struct random_grid {
   std::mt19937& random;
   std::array<int, 3> order{0, 1, 2};
-  point n{}, low{}, high{};
+  triple n{}, low{}, high{};
   bool gaps;
 
   explicit random_grid(std::mt19937& source) : random(source), gaps(random() % 4 != 0) {
@@ -186,7 +186,7 @@ void on_random_grids(const Trial& trial) {
 template <edge_rule Edge>
 void expect_weighted(random_grid& g) {
   auto u = g.field<double>();
-  auto plane = g.field<float>();
+  auto sheet = g.field<float>();
   auto count = g.field<int>();
   auto out = g.field<double>();
   double sum = 0;
@@ -197,10 +197,10 @@ void expect_weighted(random_grid& g) {
     }
     sum += out(i, j, k) = u(g.at(Edge, i + 1, 0), j, k) -
                           u(g.at(Edge, i - 2, 0), j, g.at(Edge, k + 1, 2)) +
-                          plane(i, g.at(Edge, j - 1, 1), 0) * u(i, j, k);
+                          sheet(i, g.at(Edge, j - 1, 1), 0) * u(i, j, k);
     count(i, j, k) += static_cast<int>(i + 2 * j + 3 * k);
   });
-  const auto coefficient = along<0, 1>(Kokkos::subview(plane.view, Kokkos::ALL, Kokkos::ALL, 0));
+  const auto coefficient = along<0, 1>(Kokkos::subview(sheet.view, Kokkos::ALL, Kokkos::ALL, 0));
   const launch_parameters tuning{{"stream", static_cast<int64_t>(g.random() % 2)},
                                  {"block_x", static_cast<int64_t>(1 + g.random() % 99)},
                                  {"block_y", static_cast<int64_t>(1 + g.random() % 9)}};
@@ -317,7 +317,7 @@ TEST(Views, IntegersAreExactBesideFloatsAndNeverDoTheArithmetic) {
   }
 }
 
-auto refuses(const char* reason) {
+auto is_refused_with(const char* reason) {
   return ::testing::ThrowsMessage<std::invalid_argument>(::testing::HasSubstr(reason));
 }
 
@@ -328,13 +328,14 @@ TEST(Views, MismatchesAreRefusedWithTheLabels) {
     return [=] { launch(from_above{}, views(u, along<2>(levels)), views(to), part); };
   };
   const box whole{{0, 0, 0}, {6, 7, 8}};
-  EXPECT_THAT(column(dz, small, whole),
-              refuses("('u') has the extents 6 x 7 x 8, but field 2 ('small') has 6 x 7 x 7"));
-  EXPECT_THAT(column(dy, out, whole), refuses("('dy') has the extents any x any x 7"));
-  EXPECT_THAT(column(dz, u, whole), refuses("('u') is written"));
+  EXPECT_THAT(
+      column(dz, small, whole),
+      is_refused_with("('u') has the extents 6 x 7 x 8, but field 2 ('small') has 6 x 7 x 7"));
+  EXPECT_THAT(column(dy, out, whole), is_refused_with("('dy') has the extents any x any x 7"));
+  EXPECT_THAT(column(dz, u, whole), is_refused_with("('u') is written"));
   EXPECT_THAT(column(dz, out, {{0, 0, 0}, {6, 8, 8}}),
-              refuses("in dimension 1 the box goes from 0 to 8"));
-  EXPECT_THAT(column(dz, out, {{0, 0}, {6, 7}}), refuses("needs 3 coordinates"));
+              is_refused_with("in dimension 1 the box goes from 0 to 8"));
+  EXPECT_THAT(column(dz, out, {{0, 0}, {6, 7}}), is_refused_with("needs 3 coordinates"));
 }
 
 TEST(Views, OverlapIsRefusedExactlyWhereAnElementIsShared) {
@@ -354,7 +355,7 @@ TEST(Views, OverlapIsRefusedExactlyWhereAnElementIsShared) {
       launch(two_shifts{}, views(part(corner[0]), source), views(part(corner[1])));
     };
     if (apart(0) < 4 && apart(1) < 3 && apart(2) < 3 && apart(3) == 0) {
-      EXPECT_THAT(step, refuses("overlap"));
+      EXPECT_THAT(step, is_refused_with("overlap"));
     } else {
       EXPECT_NO_THROW(step());
     }

@@ -160,6 +160,21 @@ TEST(Vadv, AConstantWindAdvectsALinearProfile) {
   for (int64_t i = 0; i < 18; ++i) expect_values(x, 4, {{{i, 1, 40}, {-0.04 * 0.5}}});
 }
 
+TEST(Smoother, BothColoursInTurnSolvePoissonsEquation) {
+  // Second differences of a quadratic are exact, so its right side is -2 (1 + 2 - 4) everywhere.
+  const auto u = [](const point& at) {
+    return static_cast<double>(at[0] * at[0] + 2 * at[1] * at[1] - 4 * at[2] * at[2]);
+  };
+  const auto x = filled<grid>({21, 6, 5}, 2, [&](const point& at, int f) {
+    const bool wall = at[0] % 20 == 0 || at[1] % 5 == 0 || at[2] % 4 == 0;
+    return f == apps::smoother::right_side ? 2 : wall ? u(at) : 0;
+  });
+  for (int sweep = 0; sweep < 200; ++sweep) launch(apps::smoother{}, x, colour{sweep % 2});
+  each_point<3>(x.extents(), [&, host = on_host(x)](const point& at) {
+    EXPECT_NEAR(host(at, apps::smoother::u), u(at), 1e-9);
+  });
+}
+
 using particles = aosoa<double, 1>;
 
 TEST(Boris, MatchesTheReferenceStep) {
