@@ -95,8 +95,11 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT RAFTER_SANITIZE)
   add_test(NAME large_arrays COMMAND kokkos_tests --gtest_filter=Large.*)
 endif()
 
-# The hand-written loops that scripts/bench-peers holds the plain ones to.
+# The hand-written loops that scripts/bench-peers holds the plain ones to, and those that `launch` must beat.
 if(NOT rafter_device)
+  add_executable(on_views EXCLUDE_FROM_ALL ../scripts/on_views/main.cpp)
+  target_link_libraries(on_views PRIVATE rafter::launch rafter::kernels rafter_warnings)
+  target_compile_options(on_views PRIVATE ${rafter_baseline_flags})
   add_executable(by_hand EXCLUDE_FROM_ALL ../scripts/by_hand/main.cpp)
   target_link_libraries(by_hand PRIVATE rafter::rafter rafter::kernels rafter_warnings)
 endif()
