@@ -95,16 +95,20 @@ double reduced(const Policy& policy, const Body& body) {
 void time_minimum() {
   const auto rho = random_view<plane>(wide, wide), m = random_view<plane>(wide, wide),
              p = random_view<plane>(wide, wide);
-  const auto step = [=](int64_t i, int64_t j) {
-    const double volume = 1 / rho(i, j);
-    return 1 / (std::abs(m(i, j)) * volume + std::sqrt(1.4 * p(i, j) * volume));
+  const auto step = [](double density, double momentum, double pressure) {
+    const double volume = 1 / density;
+    return 1 / (std::abs(momentum) * volume + std::sqrt(1.4 * pressure * volume));
   };
-  const auto point = [=](int64_t i, int64_t j, double& dt) { dt = std::min(dt, step(i, j)); };
+  const auto point = [=](int64_t i, int64_t j, double& dt) {
+    dt = std::min(dt, step(rho(i, j), m(i, j), p(i, j)));
+  };
+  // GCC vectorises a reduction only on local pointers.
   const auto row = [=](int j, double& dt) {
+    const double *a = &rho(0, j), *b = &m(0, j), *c = &p(0, j);
     double least = dt;
 #pragma omp simd reduction(min : least)
     for (int64_t i = 2; i < wide - 2; ++i) {
-      const double own = step(i, j);
+      const double own = step(a[i], b[i], c[i]);
       least = own < least ? own : least;
     }
     dt = least;
@@ -128,9 +132,15 @@ void time_product() {
     sum += product * p(i, j);
   };
   const auto row = [=](int j, double& total) {
+    const double *u = &p(0, j), *x = &kx(0, j), *y = &ky(0, j);
+    double* to = &w(0, j);
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
-    for (int64_t i = 2; i < wide - 2; ++i) point(i, j, sum);
+    for (int64_t i = 2; i < wide - 2; ++i) {
+      to[i] = (1 + x[i + 1] + x[i] + y[i + wide] + y[i]) * u[i] - x[i + 1] * u[i + 1] -
+              x[i] * u[i - 1] - y[i + wide] * u[i + wide] - y[i] * u[i - wide];
+      sum += to[i] * u[i];
+    }
     total += sum;
   };
   using sum = Kokkos::Sum<double>;

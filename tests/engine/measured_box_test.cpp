@@ -117,7 +117,7 @@ TEST(MeasuredBox, BytesAreCountedAtEachFieldsOwnTypeAndRank) {
   EXPECT_DOUBLE_EQ(useful(variant_of<least_in_column, 2>(), {100, 30}),
                    2 * 8 * 3000 + 8 * 30 + 8 * 30);
   for (const auto& v : builtin().variants) {
-    if (v.outline.element_bytes != 8) continue;
+    if (v.family != "apps" || v.outline.element_bytes != 8) continue;
     if (v.outline.kernel.name == "gather") {
       EXPECT_DOUBLE_EQ(useful(v, {100'000}), (4 + 4 + 8) * 100'000 + 8 * 16'385);
     } else if (v.outline.kernel.name == "smoother") {

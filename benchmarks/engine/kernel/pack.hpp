@@ -107,7 +107,7 @@ struct pack {
 
   /// Only to name the mistake, which Kokkos would bury in hundreds of lines.
   template <std::same_as<std::size_t> Index>
-  RAFTER_INLINE operator Index() const {  // NOLINT(google-explicit-constructor)
+  RAFTER_INLINE operator Index() const noexcept {  // NOLINT(google-explicit-constructor)
     return sizeof(detail::index_check<Index>);
   }
 
