@@ -30,6 +30,13 @@ constexpr bool may_unroll_y(const kernel_info& k) {
   return k.writes() == 1 && k.reads() <= 4 && (k.rank == 3 || !k.horizontal);
 }
 
+/// Whether a CPU's stencil first copies each row's fields apart: in AoS, and in AoSoA unless every
+/// row starts a line within a block.
+inline bool stages_rows(const problem& p) {
+  return !p.in_rows &&
+         (p.run * p.element_bytes % 64 != 0 || p.grid()[0] * p.element_bytes % 64 != 0);
+}
+
 /// The most steps that a temporal traversal takes in one pass.
 inline constexpr int max_depth = 8;
 

@@ -87,7 +87,8 @@ const traversal traversals::overlapped{"the loop over overlapping blocks", overl
 const traversal traversals::custom{
     "the kernel's own loop", [](const problem& p, const machine& m) { return p.own_parameters(m); },
     [](const problem& p, const machine& m) {
-      return pointwise_bytes(p, m, p.in_rows && p.tuned(keys::stream) != 0 ? 1 : 0);
+      const bool plain_input = p.in_rows || p.stored_fields == 1;
+      return pointwise_bytes(p, m, plain_input && p.tuned(keys::stream) != 0 ? 1 : 0);
     }};
 
 // Its cases state their traffic.

@@ -21,12 +21,9 @@ void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& l
     return per_thread(cache, m) / 2 / planes / p.element_bytes;
   };
   const int64_t near = fitting(m.private_cache());
-  // Fields that share blocks are fetched together, and so take more room than is counted.
-  const int64_t far =
-      p.in_rows ? std::max(near, std::min(4 * near, fitting(m.caches.back()))) : near * 2 / 3;
+  const int64_t far = std::max(near, std::min(4 * near, fitting(m.caches.back())));
   const int64_t points =
-      reuses ? std::clamp(grid[0] * std::min<int64_t>(grid[1], 64), std::min(near, far), far)
-             : grid[0] * grid[1];
+      reuses ? std::clamp(grid[0] * std::min<int64_t>(grid[1], 64), near, far) : grid[0] * grid[1];
   const int64_t least_rows = std::min<int64_t>(grid[1], 8L * p.kernel.radius);
   const int64_t block_x =
       even_piece(grid[0], std::max<int64_t>(points / least_rows, 2 * KiB / p.element_bytes));
@@ -135,14 +132,14 @@ double tile_reads(const problem& p, const machine& m, const reach& r) {
 double blocked_traffic(const problem& p, const machine& m) {
   return stencil_bytes(p, m, [&](const reach& r) {
     return m.gpu ? shared_sweep_reads(p, m, r, p.tuned(keys::block_y), p.tuned(keys::march))
-                 : tile_reads(p, m, r);
+                 : tile_reads(p, m, stages_rows(p) ? p.widest_reach() : r);
   });
 }
 
-/// A CPU fetches two packs of columns ahead, at every level.
+/// A CPU fetches four packs of columns ahead, at every level.
 std::vector<parameter> column_parameters(const problem& p, const machine& m) {
   return {m.gpu ? gpu_team(256, std::min(m.max_team, max_stencil_team))
-                : cpu_prefetch(p, m, p.left ? 4L * m.line_bytes : m.line_bytes)};
+                : cpu_prefetch(p, m, p.left ? 8L * m.line_bytes : m.line_bytes)};
 }
 
 /// A column's neighbours are those just before it.

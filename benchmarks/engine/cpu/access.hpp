@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rafter/benchmarks/engine/cpu/memory.hpp"
+#include "rafter/benchmarks/engine/cpu/shuffles.hpp"
 #include "rafter/benchmarks/engine/grid/operands.hpp"
 
 namespace rafter::cpu {
@@ -38,6 +39,27 @@ RAFTER_INLINE pack<T, N> load(const T* field, int64_t point, int64_t stride) {
   }
 }
 
+/// Fields `First` up to `Last` at a line of points. Records of `Last` fields are transposed.
+template <storage_class S, int First, int Last, class T, int N>
+RAFTER_HOST_INLINE void load_fields(T* const* fields, int64_t point, int64_t stride,
+                                    pack<T, N>* values) {
+  if constexpr (S == storage_class::interleaved && Last > First) {
+    if (stride == Last) {
+      pack<T, N> all[Last];
+      read_records<Last>(fields[First] - First + point * Last, all);
+      RAFTER_UNROLL
+      for (int f = First; f < Last; ++f) values[f] = all[f];
+      return;
+    }
+  }
+  RAFTER_UNROLL
+  for (int f = First; f < Last; ++f) {
+    values[f] = S == storage_class::interleaved || spans_blocks<S, N>
+                    ? load<S, N>(fields[f], point, stride)
+                    : pack<T, N>::load(fields[f] + offset<S>(point, stride));
+  }
+}
+
 /// Stores `Count` fields at a line of points. To be streamed they must start lines of memory, and
 /// interleaved ones must be all that their layout holds.
 template <storage_class S, int Count, class T, int N>
@@ -47,19 +69,22 @@ RAFTER_HOST_INLINE void store_fields(T* const* fields, int64_t point, int64_t st
   if constexpr (spans_blocks<S, N>) {
     for (int n = 0; n < Count * N; ++n)
       fields[n / N][offset<S>(point + n % N, stride)] = values[n / N].lane(n % N);
-  } else if (S != storage_class::interleaved || stride == 1) {
+  } else if constexpr (S != storage_class::interleaved) {
     RAFTER_UNROLL
     for (int f = 0; f < Count; ++f) store(fields[f] + at, values[f], stream);
   } else if constexpr (Count > 0) {
-    alignas(64) T lines[Count * N];
-    T* const to = stream ? lines : fields[0] + at;
-    RAFTER_UNROLL
-    for (int l = 0; l < N; ++l) {
+    if (stride == Count) {
+      pack<T, N> records[Count];
+      make_records<Count>(values, records);
       RAFTER_UNROLL
-      for (int f = 0; f < Count; ++f) to[l * stride + f] = values[f].lane(l);
+      for (int f = 0; f < Count; ++f) store(fields[0] + at + f * N, records[f], stream);
+    } else {
+      RAFTER_UNROLL
+      for (int l = 0; l < N; ++l) {
+        RAFTER_UNROLL
+        for (int f = 0; f < Count; ++f) fields[0][at + l * stride + f] = values[f].lane(l);
+      }
     }
-    for (int i = 0; stream && i < Count * N; i += N)
-      store(fields[0] + at + i, pack<T, N>::load(lines + i), true);
   }
 }
 

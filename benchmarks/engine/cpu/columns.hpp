@@ -27,8 +27,6 @@ class cpu_columns {
   static constexpr bool adjacent = Left && S == storage_class::rows;
   /// A level waits for the one before, so only more columns keep the arithmetic units busy.
   static constexpr int wide = adjacent ? 2 * line : line;
-  /// Blocks of points along a column leave the next column at no fixed distance.
-  static constexpr bool regular = Left || !in_blocks<S>;
   static constexpr int radius = radius_of<K>;
 
   explicit cpu_columns(const operands& args)
@@ -39,7 +37,7 @@ class cpu_columns {
     int64_t distance;
 
     RAFTER_INLINE int64_t lane_stride(const addressing& a) const {
-      return grid_type::index(a, 1, 0, 0) * (S == storage_class::rows ? 1 : a.stride);
+      return cpu::offset<S>(grid_type::index(a, 1, 0, 0), a.stride);
     }
 
     template <int Field, int DX, int DY>
@@ -60,7 +58,7 @@ class cpu_columns {
 
     template <int Field>
     RAFTER_INLINE void store(int z, const pack<T, wide>& value) const {
-      if constexpr (Field >= field_count<K> || in_blocks<S>) {
+      if constexpr (Field >= field_count<K> || (Left && in_blocks<S>)) {
         grid_type::template source<wide>::template store<Field>(z, value);
       } else {
         const addressing& a = this->columns.grid.of(Field);
@@ -104,6 +102,8 @@ class cpu_columns {
 
   void share(T* scratch, int part, int parts) const {
     const auto& c = columns_;
+    // Unless columns hold whole blocks of points, the next one is at no fixed distance.
+    const bool regular = Left || !in_blocks<S> || c.levels % static_cast<int>(S) == 0;
     const int64_t packs = ceil_div(c.ni, wide);
     const int64_t last = share_begin(packs * c.nj, part + 1, parts);
     const int64_t low = keeps_edges<K> ? -c.margin.low[c.along] : radius;
@@ -117,7 +117,7 @@ class cpu_columns {
         if (!c.computes(i, j)) {
           c.keep(i++, j);
         } else if (regular && i >= low && i % line == 0 && inner >= wide) {
-          if constexpr (regular) whole_packs(i, i + inner / wide * wide, j, scratch);
+          whole_packs(i, i + inner / wide * wide, j, scratch);
           i += inner / wide * wide;
         } else {
           const int64_t count = std::min(line - i % line, keeps_edges<K> ? inner : end - i);

@@ -84,9 +84,7 @@ class line_worker {
       cpu::prefetch<usual_level>(fields_[field_count<K> - 1], (p + ahead) * out_stride + i * line);
     constexpr auto aos = storage_class::interleaved;
     loaded_point<K, pack<T, line>> point{{axes_, p}};
-    RAFTER_UNROLL
-    for (int f = 0; f < read_count<K>; ++f)
-      point.field[f] = cpu::load<aos, line>(fields_[0] + f, p, stride);
+    cpu::load_fields<aos, 0, read_count<K>>(fields_.field, p, stride, point.field);
     kernel_.apply(point);
     cpu::store_fields<aos, K::info.updated>(fields_.field + input_count<K>, p, stride,
                                             point.field + input_count<K>, false);

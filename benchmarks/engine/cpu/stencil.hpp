@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rafter/benchmarks/engine/cpu/parts.hpp"
+#include "rafter/benchmarks/engine/cpu/staged.hpp"
 #include "rafter/benchmarks/engine/cpu/stencil_lines.hpp"
 #include "rafter/benchmarks/engine/cpu/write_buffer.hpp"
 
@@ -38,8 +39,7 @@ class cpu_stencil {
         how_(options(args)),
         rows_adjoin_(S != storage_class::rows || grid_.is_linear()) {
     for (int f = 0; f < read_count<K>; ++f) {
-      const reach r =
-          S == storage_class::interleaved ? args.task.widest_reach() : args.task.reaches[f];
+      const reach& r = args.task.reaches[f];
       lead_[f] = grid_.of(f).index(0, r.span(2) == 0 ? r.high[1] : 0, r.high[2]);
     }
   }
@@ -182,6 +182,23 @@ class cpu_stencil {
   line_options how_;
   int64_t lead_[field_count<K>] = {};
   bool rows_adjoin_;
+};
+
+/// Takes the fields where they lie if it can, and otherwise stages them.
+template <class Space, kernel K, class T, bool Left, storage_class S>
+struct cpu_blocked {
+  static constexpr const traversal* kind = &traversals::blocked;
+
+  static void launch(const Space& space, const operands& args) {
+    if constexpr (S == storage_class::rows) {
+      cpu_stencil<Space, K, T, Left, S>::launch(space, args);
+    } else {
+      if constexpr (static_cast<int>(S) >= cpu::line<T>) {
+        if (!stages_rows(args.task)) return cpu_stencil<Space, K, T, Left, S>::launch(space, args);
+      }
+      cpu_staged<Space, K, T, Left, S>::launch(space, args);
+    }
+  }
 };
 
 }  // namespace rafter

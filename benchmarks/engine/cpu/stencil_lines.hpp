@@ -15,7 +15,7 @@ struct line_options {
 };
 
 /// A stencil on whole lines, from one row on. `x` counts from that row's start, and may pass its
-/// end.
+/// end. In AoSoA every row must start a line.
 template <kernel K, class T, bool Left, storage_class S>
 struct stencil_row {
   using grid_type = stencil_grid<K, T, Left>;
@@ -23,6 +23,8 @@ struct stencil_row {
   static constexpr int rx = grid_type::x_radius;
   static constexpr int ry = grid_type::row_radius;
   static constexpr int rz = grid_type::plane_radius;
+  /// What was prefetched into the second-level cache is brought into the first this much ahead.
+  static constexpr int near = 8 * line;
   static constexpr int groups = evolving_count<K> > 0 ? 2 : 1;
 
   grid_type grid;
@@ -35,6 +37,7 @@ struct stencil_row {
   int64_t planes[groups][2 * rz + 1] = {};
   bool inner = false;  ///< Whether the edge rule changed none of those.
   int64_t least_clear = 0, most_clear = 0;
+  int64_t moved[3] = {};  ///< Bytes that whole blocks of AoSoA add to each group's addresses.
 
   RAFTER_HOST_INLINE void move_to(int64_t y, int64_t z) {
     first = grid.point(0, y, z);
@@ -54,15 +57,11 @@ struct stencil_row {
   /// The hot loop. In any later row that it reaches, the neighbours must lie as they do in this
   /// one.
   RAFTER_HOT_LOOP void run(int64_t x, int64_t end, line_options how) const {
-    if constexpr (S == storage_class::interleaved && groups == 1) {
-      if (grid.group[fixed_fields].stride == read_count<K>) {
-        // A known stride turns a gather's offsets into constants.
-        stencil_row self = *this;
-        self.grid.group[fixed_fields].stride = read_count<K>;
-        return self.template steps<1, 1>(x, end, how);
-      }
+    if constexpr (in_blocks<S>) {
+      blocks(x, end, how);
+    } else {
+      steps<1, 1>(x, end, how);
     }
-    steps<1, 1>(x, end, how);
   }
 
   /// The same by `unrolled` rows or lines at once, as far as they go.
@@ -86,17 +85,13 @@ struct stencil_row {
   }
 
   /// For N points of the fields from `First` up to `Last`.
-  template <int N, int First, int Last>
+  template <int N, int First, int Last, int Level = 2>
   RAFTER_HOST_INLINE void prefetch(int64_t x, int64_t ahead) const {
     RAFTER_UNROLL
     for (int f = First; f < Last; ++f) {
       const T* at = address(f, index(f) + lead[f] + ahead, x);
-      if constexpr (S != storage_class::interleaved) {
-        RAFTER_UNROLL
-        for (int i = 0; i < N; i += line) cpu::prefetch<2>(at, i);
-      } else if (f == 0 || group_of<K>(f) != group_of<K>(f - 1)) {
-        for (int64_t i = 0; i < N * grid.of(f).stride; i += line) cpu::prefetch<2>(at, i);
-      }
+      RAFTER_UNROLL
+      for (int i = 0; i < N; i += line) cpu::prefetch<Level>(at, i);
     }
   }
 
@@ -124,14 +119,41 @@ struct stencil_row {
     return end;
   }
 
+  /// From where a step of n points reaches the end of a row, or the edge at the start of this one.
+  RAFTER_HOST_INLINE int64_t first_seam(int64_t x, int n) const {
+    const int64_t nx = grid.nx;
+    return (x < nx + rx ? (x < rx ? 0 : nx) : round_up(x - rx + 1, nx)) - n - rx + 1;
+  }
+
+  /// The row moves on by a block at a time, and x stays. So where each neighbour lies in its block
+  /// is worked out before the loop.
+  RAFTER_HOST_INLINE void blocks(int64_t x, int64_t end, line_options how) const {
+    constexpr int block = static_cast<int>(S);
+    stencil_row self = *this;
+    for (int64_t seam = first_seam(x, line);; seam -= block, end -= block, self.first += block) {
+      RAFTER_UNROLL
+      for (int l = 0; l < block; l += line) {
+        if (x + l >= end) return;
+        self.template prefetch<line, 0, read_count<K>>(x + l, how.ahead);
+        self.template prefetch<line, 0, read_count<K>, 1>(x + l, near);
+        self.template step<line, 1>(x + l, seam, how.stream);
+      }
+      RAFTER_UNROLL
+      for (int g = 0; g < 3; ++g) {
+        if (g == evolving_fields && groups == 1) continue;
+        self.moved[g] += self.grid.group[g].stride * sizeof(T);
+        cpu::hide(self.moved[g]);
+      }
+    }
+  }
+
   template <int Lines, int Rows>
   RAFTER_HOST_INLINE void steps(int64_t x, int64_t end, line_options how) const {
     constexpr int n = Lines * line;
     // A copy, which no store through a field can alias.
     const stencil_row self = *this;
     const int64_t nx = grid.nx;
-    // From here on a step reaches the end of a row, or the edge at the start of this one.
-    int64_t seam = (x < nx + rx ? (x < rx ? 0 : nx) : round_up(x - rx + 1, nx)) - n - rx + 1;
+    int64_t seam = first_seam(x, n);
     const int64_t ahead = how.ahead + (Rows - 1) * nx;
     const int64_t out_ahead = how.buffered ? 0 : ahead;
     for (; x < end; x += (Rows - 1) * nx, seam += (Rows - 1) * nx) {
@@ -143,6 +165,7 @@ struct stencil_row {
         const bool fetches = field_count<K> <= 4 || how.ahead != 0;
         if (fetches)
           self.template prefetch<Rows * n, 0, read_count<K>>(Rows > 1 ? fetched : x, ahead);
+        if (fetches && Rows == 1) self.template prefetch<n, 0, read_count<K>, 1>(x, near);
         self.template step<n, Rows>(x, seam, how.stream);
         if (fetches && !how.stream) [[unlikely]]
           self.template prefetch<Rows * n, read_count<K>, field_count<K>>(Rows > 1 ? fetched : x,
@@ -260,7 +283,10 @@ struct stencil_row {
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
       return reinterpret_cast<T*>(row + (x << (sizeof(T) == 4 ? 2 : 3)));
     } else {
-      return grid.fields[f] + cpu::offset<S>(start + x, grid.of(f).stride);
+      const auto line_start = reinterpret_cast<std::uintptr_t>(
+          grid.fields[f] + cpu::offset<S>(start + x, grid.of(f).stride));
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      return reinterpret_cast<T*>(line_start + moved[group_of<K>(f)]);
     }
   }
 
@@ -269,7 +295,23 @@ struct stencil_row {
     if constexpr (S == storage_class::rows) {
       return pack<T, N>::load(address(f, start, x) + along + D);
     } else {
-      return cpu::load<S, N>(grid.fields[f], start + x + along + D, grid.of(f).stride);
+      // A vector that reaches into the next line, which may lie in another block, is made of two.
+      constexpr int width = pack<T, N>::width;
+      pack<T, N> result;
+      RAFTER_UNROLL
+      for (int l = 0; l < N; l += width) {
+        const int in_line = (along + l + D) & (line - 1);
+        const T* from = address(f, start, x + (along + l + D - in_line));
+        if (in_line + width <= line) {
+          result.insert(l, pack<T, width>::load(from + in_line));
+        } else {
+          const T* next = address(f, start, x + (along + l + D - in_line + line));
+          result.insert(l, cpu::shifted<D&(width - 1)>(pack<T, width>::load(from + line - width),
+                                                       pack<T, width>::load(next),
+                                                       std::make_integer_sequence<int, width>()));
+        }
+      }
+      return result;
     }
   }
 
@@ -280,14 +322,9 @@ struct stencil_row {
 
   template <int First, int Count, int N>
   RAFTER_HOST_INLINE void store(int64_t x, const pack<T, N>* values, bool stream) const {
-    if constexpr (S == storage_class::rows) {
-      RAFTER_UNROLL
-      for (int f = First; f < First + Count; ++f)
-        cpu::store(address(f, index(f), x), values[f], stream);
-    } else if constexpr (Count > 0) {
-      cpu::store_fields<S, Count>(grid.fields.field + First, index(First) + x,
-                                  grid.of(First).stride, values + First, stream);
-    }
+    RAFTER_UNROLL
+    for (int f = First; f < First + Count; ++f)
+      cpu::store(address(f, index(f), x), values[f], stream);
   }
 };
 

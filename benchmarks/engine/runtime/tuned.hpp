@@ -19,7 +19,7 @@ template <class Target, kernel K, layout Layout, class T = typename Layout::valu
 using blocked_stencil =
     std::conditional_t<Target::teams,
                        team_stencil<typename Target::space, K, T, Left, storage_of<Layout>>,
-                       cpu_stencil<typename Target::space, K, T, Left, storage_of<Layout>>>;
+                       cpu_blocked<typename Target::space, K, T, Left, storage_of<Layout>>>;
 
 template <class Target, kernel K, layout Layout, class T = typename Layout::value_type,
           bool Left = detail::is_left<typename Layout::order>>

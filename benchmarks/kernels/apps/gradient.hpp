@@ -134,7 +134,7 @@ struct gradient {
                   const tuning_values& values) {
     constexpr bool left = each_stretch<Layout>::left;
     if constexpr (Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
-      using streamed = gradient_streamed<gradient, typename Layout::value_type>;
+      using streamed = gradient_streamed<gradient, typename Layout::value_type, storage_of<Layout>>;
       if (values.contains("stream") && values.at("stream") != 0 && streamed::suits(in))
         return streamed(in, out).run(space);
     }
