@@ -73,8 +73,10 @@ int64_t problem::allocated_bytes() const {
   // Steps that leave their inputs alone take turns in the outputs and in a copy of them.
   const int more =
       stored_fields - kernel.reads() + (kernel.steps > 1 ? kernel.outputs : 0) + kernel.scratch;
-  return footprint_bytes() + checked_product({points() + pad, element_bytes, more}) +
-         pad * element_bytes * kernel.fields();
+  const int64_t padding =
+      pad + field_pad + (row_pad > 0 ? checked_product({points() / grid()[0], row_pad}) : 0);
+  return footprint_bytes() + checked_product({points() + padding, element_bytes, more}) +
+         checked_product({padding, element_bytes, kernel.fields()});
 }
 
 int64_t problem::tuned(const parameter_key& which) const {
@@ -84,7 +86,7 @@ int64_t problem::tuned(const parameter_key& which) const {
 
 std::string problem::storage() const {
   if (stated) return "";
-  if (contiguous()) return "SoA";
+  if (contiguous() || row_pad > 0) return "SoA";
   return run == 1 ? "AoS" : fmt::format("AoSoA {}", run);
 }
 

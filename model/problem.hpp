@@ -78,7 +78,9 @@ struct problem {
   /// Points that lie side by side in every field.
   int64_t run = int64_t{1} << 56;
   int64_t pad = 0;  ///< Elements from a 256-byte boundary to each array.
-  overlap blocks;   ///< For a traversal that overlaps.
+  /// Unused elements after each row, and after each field of an allocation.
+  int64_t row_pad = 0, field_pad = 0;
+  overlap blocks;  ///< For a traversal that overlaps.
 
   const rafter::traversal* traversal = &traversals::loop;
   tuning_values tuning;
@@ -96,7 +98,7 @@ struct problem {
   int64_t points() const;
   /// Whether every field is one run.
   bool contiguous() const { return run >= points(); }
-  bool interleaved() const { return run == 1 && !contiguous(); }
+  bool interleaved() const { return run == 1 && !contiguous() && row_pad == 0; }
   /// The offsets at which any field is read.
   reach widest_reach() const;
   /// The points that a kept edge leaves out before the first one computed, as negative offsets, and

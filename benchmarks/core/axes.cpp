@@ -24,6 +24,12 @@ const std::vector<axis_definition>& axis_definitions() {
        "Points that overlap on each side of a block (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
       {"pad", axis_role::condition, "pad {}",
        "Elements from a 256-byte boundary to each array (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
+      {"row_pad", axis_role::variant, "row pad {}",
+       "Unused elements after each row of a stencil's SoA fields (default: 0)", "0,8,16,32", 0,
+       MiB},
+      {"field_pad", axis_role::variant, "field pad {}",
+       "Unused elements between a stencil's SoA fields in one allocation (default: 0)",
+       "0,8,72,520", 0, MiB},
       {"type", axis_role::problem, "{}",
        "f32 or f64 (default: f32 for fields and blocked, else f64)"},
       {"size", axis_role::problem, "{}",
@@ -66,12 +72,16 @@ std::string option_of(std::string axis_name) {
   return "--" + axis_name;
 }
 
+bool is_pad(std::string_view axis_name) {
+  return axis_name == "pad" || axis_name == "row_pad" || axis_name == "field_pad";
+}
+
 bool is_site(std::string_view axis_name) {
   return axis_name == "threads" || axis_name == "cpu_node" || axis_name == "memory_node";
 }
 
 bool axis::is_usual() const {
-  return text() == "left" || (text() == "0" && (name == "halo" || name == "pad"));
+  return text() == "left" || (text() == "0" && (name == "halo" || is_pad(name)));
 }
 
 std::string axis::phrase() const {

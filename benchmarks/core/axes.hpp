@@ -34,6 +34,8 @@ std::vector<std::string> stored_axes();
 std::string option_of(std::string axis_name);
 /// Whether it says where on the host a case runs.
 bool is_site(std::string_view axis_name);
+/// Those are 0 unless a case names them.
+bool is_pad(std::string_view axis_name);
 
 /// A case's value on one axis.
 struct axis {

@@ -35,7 +35,7 @@ std::vector<case_group> group_by(const case_group& cases,
 std::string value_on(const case_result& c, const std::string& axis_name) {
   if (axis_name == "kernel") return c.kernel;
   const auto text = c.axis_text(axis_name);
-  return text.empty() && axis_name == "pad" ? "0" : text;
+  return text.empty() && is_pad(axis_name) ? "0" : text;
 }
 
 std::string values_on(const case_result& c, const std::vector<std::string>& axis_names) {

@@ -28,6 +28,7 @@
   row(latency_seconds,          "s",        amount, worst, less,    in_runs)               \
   row(page_bytes,               "B",        amount, worst, more,    in_runs)               \
   row(break_even_bytes,         "B",        amount, mean,  less,    in_runs)               \
+  row(in_core_seconds,          "s",        amount, worst, less,    in_runs)               \
   row(roofline_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(hong_kim_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(prediction_error,         "fraction", amount, worst, less,    in_predictions)        \

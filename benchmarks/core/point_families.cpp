@@ -16,7 +16,10 @@ axis_defaults point_axes(axis_defaults own) {
 }
 
 axis_defaults grid_axes(const benchmark_case& c) {
-  return c.source->layout.empty() ? point_axes({}) : point_axes({{"fields", ""}});
+  axis_defaults own;
+  if (!c.source->layout.empty()) own.emplace_back("fields", "");
+  if (c.outline.stencil()) own.insert(own.end(), {{"row_pad", ""}, {"field_pad", ""}});
+  return point_axes(own);
 }
 
 std::string rank_objection(std::string_view what, int rank, const std::vector<int64_t>& shape) {
@@ -25,7 +28,23 @@ std::string rank_objection(std::string_view what, int rank, const std::vector<in
                      format_shape(shape));
 }
 
+std::string padding_objection(const benchmark_case& c) {
+  problem sample = c.outline;
+  if (sample.row_pad == 0 && sample.field_pad == 0) return "";
+  if (!sample.kinds.empty() || sample.traversal->fuses_steps)
+    return "temporal blocking and the loop over a box take no --row-pad or --field-pad";
+  if (sample.field_pad > 0 && sample.separate)
+    return "--field-pad needs the fields in one allocation, and separate arrays are staggered "
+           "already";
+  sample.row_pad = sample.field_pad = 0;
+  sample.shape.assign(sample.kernel.rank, 7);
+  return sample.in_rows && c.source->run_length(sample) == sample.points()
+             ? ""
+             : "--row-pad and --field-pad apply only to fields that are stored as SoA";
+}
+
 std::string settle_grid(benchmark_case& c) {
+  if (auto objection = padding_objection(c); !objection.empty()) return objection;
   const auto& shape = c.outline.shape;
   const kernel_info& kernel = c.outline.kernel;
   if (shape.empty()) return "";

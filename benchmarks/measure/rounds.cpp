@@ -9,6 +9,7 @@
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/measure/devices.hpp"
+#include "rafter/benchmarks/measure/in_core.hpp"
 #include "rafter/benchmarks/ranks/synchronised.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/model/statistics.hpp"
@@ -30,6 +31,7 @@ struct timed_case {
   int64_t launches = 0;
   double last_seconds = 0;
   int64_t page_bytes = 0;  ///< Where it decides the figure.
+  std::unique_ptr<in_core_probe> in_core = nullptr;
 };
 
 struct round_timer {
@@ -50,6 +52,10 @@ struct round_timer {
       if (const auto arrays = one.data->host_arrays();
           one.source.description->reports_pages && !arrays.empty())
         one.page_bytes = page_bytes_at(arrays.front().data());
+      // Ranks may have other caches, and would then disagree on what to time.
+      const auto small = plan_in_core(one.source, one.task, device.facts_at(one.task.where));
+      if (small && world.size() == 1 && !one.result.error)
+        one.in_core = std::make_unique<in_core_probe>(device, one.source, *small);
     } catch (const std::exception& failure) {
       one.result.error = failure.what();
     }
@@ -85,6 +91,16 @@ struct round_timer {
     return cases;
   }
 
+  static void add_in_core(timed_case& one, counters& values) {
+    try {
+      values[metric::in_core_seconds] = one.in_core->seconds();
+    } catch (const std::runtime_error&) {
+      // The small grids get many more calls than the case, which they say nothing against.
+      one.in_core.reset();
+      for (auto& earlier : one.result.repetitions) earlier.values.erase(metric::in_core_seconds);
+    }
+  }
+
   repetition take_sample(timed_case& one) const {
     if (one.launches == 0) one.launches = sampling.launches.value_or(0);
     if (one.launches == 0) {
@@ -104,6 +120,7 @@ struct round_timer {
 
     auto own = with_counters(taken.seconds, roof_now, one.task, one.done, on);
     if (one.page_bytes > 0) own.values[metric::page_bytes] = static_cast<double>(one.page_bytes);
+    if (one.in_core) add_in_core(one, own.values);
     for (const auto& [name, amount] : taken.metered)
       (metric_named(name).samples == over_samples::rate ? own.amounts : own.values)[name] = amount;
     for (const auto& [name, amount] : own.amounts) own.values[name] = amount / taken.seconds;

@@ -50,9 +50,10 @@ std::string planned_case::storage() const {
   if (!source->source->make_sharing) return source->name;
   // Each site touches its pages first.
   const site& at = task.where;
-  return fmt::format("{} {} {} {} {} {} {}", source->source->layout, task.left,
-                     format_shape(task.shape), task.pad, at.threads.value_or(-1),
-                     at.cpu_node.value_or(-1), at.memory_node.value_or(-1));
+  return fmt::format("{} {} {} {} {} {} {} {} {}", source->source->layout, task.left,
+                     format_shape(task.shape), task.pad, task.row_pad, task.field_pad,
+                     at.threads.value_or(-1), at.cpu_node.value_or(-1),
+                     at.memory_node.value_or(-1));
 }
 
 std::vector<turn_group> group_for_turns(const std::vector<planned_case>& cases, int64_t budget) {

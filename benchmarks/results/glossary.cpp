@@ -83,6 +83,9 @@ std::string glossary(const case_group& cases) {
     }
     if (!c->axis_text("pad").empty())
       grids.add("pad", "the elements by which each array is misaligned");
+    if (!c->axis_text("row_pad").empty()) grids.add("row_pad", "unused elements after each row");
+    if (!c->axis_text("field_pad").empty())
+      grids.add("field_pad", "unused elements between the fields of one allocation");
   }
   const bool in_runs = std::ranges::any_of(cases, [](const auto* c) {
     return !c->axis_text("layout").empty() && c->storage.starts_with("AoSoA");

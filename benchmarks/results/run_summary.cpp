@@ -30,8 +30,8 @@ std::string choice_of(const case_result& c, const std::vector<std::string>& axes
 
 /// Names of layouts keep their spelling.
 std::string sentence(std::string text) {
-  for (const auto* word :
-       {"a ", "an ", "the ", "spatial ", "temporal ", "order ", "block ", "pinned ", "pageable "}) {
+  for (const auto* word : {"a ", "an ", "the ", "spatial ", "temporal ", "order ", "block ",
+                           "pinned ", "pageable ", "row ", "field "}) {
     if (text.starts_with(word)) text[0] = static_cast<char>(std::toupper(text[0]));
   }
   return wrapped("    " + text + ".", 6);
@@ -135,6 +135,26 @@ std::string rate_text(const case_result& c) {
   return fmt::format("{}, or {} of the roof", bandwidth, share);
 }
 
+/// Whether memory or rafter's code keeps a stencil from the roof.
+std::string limit_text(const case_result& c) {
+  if (!c.has(metric::in_core_seconds) || !c.has(metric::moved_bytes)) return "";
+  const auto [seconds, figures, by_rank] = c.median();
+  const double core = figures.at(metric::in_core_seconds);
+  const double memory = figures.at(metric::moved_bytes) / figures.at(metric::roof_bytes_per_second);
+  if (core <= 0 || memory > 0.8 * seconds) return "";
+  const auto rate = gigabytes(figures.at(metric::useful_bytes) / core);
+  if (core > memory)
+    return sentence(
+        fmt::format("the cores and their caches limit it: with its data in L2 it runs "
+                    "at {} GB/s, and it reaches {} of that",
+                    rate, percent(std::min(1.0, core / seconds))));
+  return sentence(fmt::format(
+      "With its data in L2 it runs at {} GB/s, so memory limits it more than the cores do{}", rate,
+      core + memory > 0.85 * seconds && core + memory < 1.15 * seconds
+          ? ". Their two times add up to about its own, so they hardly overlap"
+          : ""));
+}
+
 std::string problem_text(const ranking& all) {
   const ranking r = in_easiest_conditions(all);
   const case_result& best = r.fastest();
@@ -146,7 +166,8 @@ std::string problem_text(const ranking& all) {
       wrapped("  " + problem_title(best), 4) +
       sentence(where +
                (varying.empty() ? "it reaches " : choice_of(best, varying) + " is fastest: ") +
-               rate_text(best));
+               rate_text(best)) +
+      limit_text(best);
   // A layout's name means another storage in each order, so the two are one choice.
   const auto varies = [&](const char* name) {
     return std::count(varying.begin(), varying.end(), name) > 0;
@@ -185,7 +206,8 @@ ranking in_easiest_conditions(ranking problem) {
 std::string variants_summary(const std::vector<ranking>& problems) {
   std::string text;
   for (const auto& r : problems) {
-    if (r.cases.size() > 1 && r.fastest().has(metric::bytes_per_second)) text += problem_text(r);
+    const bool has_news = r.cases.size() > 1 || !limit_text(r.fastest()).empty();
+    if (has_news && r.fastest().has(metric::bytes_per_second)) text += problem_text(r);
   }
   return text;
 }

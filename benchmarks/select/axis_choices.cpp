@@ -42,13 +42,15 @@ void apply_axis(benchmark_case& c, const axis& a) {
   if (a.name == "block") task.blocks.block = number();
   if (a.name == "halo") task.blocks.halo = number();
   if (a.name == "pad") task.pad = number();
+  if (a.name == "row_pad") task.row_pad = number();
+  if (a.name == "field_pad") task.field_pad = number();
   if (a.name == "threads") task.where.threads = number();
   if (a.name == "cpu_node") task.where.cpu_node = number();
   if (a.name == "memory_node") task.where.memory_node = number();
   if (a.name == "size") c.size = number();
   if (a.name == "shape") task.shape = parse_shape(a.text());
   // A pad is named only when there is one.
-  if (a.name != "pad" || task.pad != 0) c.axes.push_back(a);
+  if (!is_pad(a.name) || number() != 0) c.axes.push_back(a);
 }
 
 /// Gives a case its values, of which the last `settings` are parameters, and its name. Returns why

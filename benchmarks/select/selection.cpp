@@ -164,7 +164,8 @@ class selector {
       return;
     }
     for (const auto& a : c.axes) used_.insert(key(a));
-    used_.insert(key({"pad", c.outline.pad}));
+    used_.insert({key({"pad", c.outline.pad}), key({"row_pad", c.outline.row_pad}),
+                  key({"field_pad", c.outline.field_pad})});
     if (names_.insert(c.name).second) result_.cases.push_back(std::move(c));
   }
 

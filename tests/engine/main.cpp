@@ -30,8 +30,8 @@ shapes awkward_shapes(const variant& v) {
     return {{1}, {1031}, {1, 1}, {131, 7}, {64, 4}, {1, 1, 1}, {37, 41, 3}, {64, 32, 2}};
   if (v.outline.kernel.rank == 2)
     return {{1, 1}, {2, 67}, {67, 2}, {3, 3}, {64, 48}, {131, 37}, {19, 150}, {600, 5}};
-  return {{1, 1, 1},    {2, 3, 41},   {41, 1, 5}, {3, 3, 3},    {32, 8, 32},
-          {37, 11, 13}, {37, 11, 43}, {71, 5, 4}, {80, 14, 11}, {11, 14, 80}};
+  return {{1, 1, 1},    {2, 3, 41}, {41, 1, 5},   {3, 3, 3},    {32, 8, 32}, {37, 11, 13},
+          {37, 11, 43}, {71, 5, 4}, {80, 14, 11}, {11, 14, 80}, {40, 13, 24}};
 }
 
 int64_t between(std::mt19937& random, int64_t least, int64_t most) {
@@ -42,6 +42,13 @@ void vary_storage(problem& task, const variant& v, std::mt19937& random) {
   task.pad = random() % 2 == 0 ? 0 : between(random, 1, 17);
   if (v.description == &fields_family && random() % 3 == 0)
     task.stored_fields = task.kernel.reads() + static_cast<int>(random() % 20);
+  if (task.stencil() && (task.separate || v.layout == (task.left ? "field_last" : "field_first")) &&
+      task.kinds.empty() && !task.traversal->fuses_steps && random() % 3 == 0) {
+    task.row_pad = between(random, 0, 2) * (random() % 2 == 0 ? 3 : 8);
+    task.field_pad = task.separate ? 0 : between(random, 0, 9);
+  } else if (task.stencil() && !v.layout.empty() && random() % 4 == 0) {
+    task.stored_fields += static_cast<int>(between(random, 1, 3));
+  }
   if (v.description == &blocked_family) {
     task.blocks.block = random() % 2 == 0 ? 32 : between(random, 1, 200);
     task.blocks.halo = random() % 3 == 0
@@ -67,8 +74,9 @@ std::string describe(const variant& v, const problem& task) {
   auto text = ::testing::Message()
               << v.backend << ' ' << v.family << '/' << task.kernel.name << ' ' << v.method << ' '
               << v.layout << (task.left ? " left f" : " right f") << 8 * task.element_bytes << ' '
-              << format_shape(task.shape) << " pad " << task.pad << " fields " << task.stored_fields
-              << " block " << task.blocks.block << " halo " << task.blocks.halo;
+              << format_shape(task.shape) << " pads " << task.pad << ' ' << task.row_pad << ' '
+              << task.field_pad << " fields " << task.stored_fields << " block "
+              << task.blocks.block << " halo " << task.blocks.halo;
   for (const auto& [name, value] : task.tuning) text << ' ' << name << '=' << value;
   return text.GetString();
 }

@@ -66,6 +66,22 @@ TEST(Report, ShowsTheFiguresAndTheSummary) {
   EXPECT_THAT(text, HasSubstr("Layout to use: field_last (SoA)"));
 }
 
+TEST(Report, SaysWhetherTheCoresOrMemoryLimitAStencil) {
+  // Memory alone takes 12.5 ms.
+  const auto summary = [](double seconds, double in_core) {
+    auto run = invented_run({{"stencil/box27"}, {{"impl", "blocked"}}}, {seconds});
+    for (auto& r : run.cases[0].repetitions) r.values[metric::in_core_seconds] = in_core;
+    return squeezed(run);
+  };
+  EXPECT_THAT(summary(0.025, 0.02),
+              HasSubstr("The cores and their caches limit it: with its data in L2 it runs at 50.0 "
+                        "GB/s, and it reaches 80% of that."));
+  EXPECT_THAT(summary(0.0225, 0.01), AllOf(HasSubstr("runs at 100 GB/s, so memory limits it"),
+                                           HasSubstr("hardly overlap")));
+  EXPECT_THAT(summary(0.05, 0.01), Not(HasSubstr("hardly overlap")));
+  EXPECT_THAT(summary(0.013, 0.01), Not(HasSubstr("in L2")));
+}
+
 TEST(Report, AFactorIsThePlainRatioOfTheTimesWhateverTheRoofDid) {
   const auto run = invented_run(three_layouts, {0.047, 0.151, 0.093}, {100e9, 50e9, 60e9});
   EXPECT_THAT(squeezed(run), HasSubstr("field_first (AoS) is 3.2x slower"));

@@ -42,6 +42,16 @@ TEST(Selection, ListsMultiply) {
   EXPECT_EQ(names_of({{"stencil/star7"}, {{"order", "all"}}, {"prefetch=0,64,128"}}).size(), 2 + 6);
 }
 
+TEST(Selection, OnlySoAIsPadded) {
+  EXPECT_THAT(names_of({{"apps/wave"}, {{"impl", "tuned"}, {"row_pad", "8"}}}),
+              ElementsAre("apps/wave/impl:tuned/layout:field_last/order:left/row_pad:8/type:f64",
+                          "apps/wave/impl:tuned/layout:separate/order:left/row_pad:8/type:f64"));
+  EXPECT_THAT(
+      names_of({{"apps/wave"}, {{"impl", "tuned"}, {"order", "right"}, {"field_pad", "8"}}}),
+      ElementsAre("apps/wave/impl:tuned/layout:field_first/order:right/field_pad:8/type:f64"));
+  EXPECT_EQ(names_of({{"stencil/star7"}, {{"row_pad", "0"}}}), names_of({{"stencil/star7"}, {}}));
+}
+
 TEST(Selection, NonsenseIsLeftOutWithANote) {
   const auto temporal = select(builtin_cases(), {{"stencil"}, {{"impl", "temporal"}}});
   EXPECT_EQ(temporal.cases.size(), 6);

@@ -11,7 +11,13 @@ namespace rafter {
 
 template <layout Layout>
 field_map map_of(const problem& task, int fields) {
-  return Layout::map(extents_of<Layout::rank>(task), fields);
+  const field_map map = Layout::map(extents_of<Layout::rank>(task), fields);
+  if (task.row_pad == 0 && task.field_pad == 0) return map;
+  // Only SoA is padded.
+  const int64_t run = task.row_pad > 0 ? task.grid()[0] : task.points();
+  const int64_t length = task.points() / run * (run + task.row_pad) + task.field_pad;
+  return {run, run + task.row_pad, task.separate ? 0 : length,
+          task.separate ? length : length * fields, map.allocations};
 }
 
 template <class Target, kernel K, layout Layout, class Traversal>
