@@ -34,11 +34,15 @@ class cpu_box {
   /// Only a kernel with members can look anything up.
   static constexpr bool may_go_scalar = Tuned && !K::info.column && !std::is_empty_v<K>;
   static constexpr bool plain_columns = K::info.column && !Tuned && Left;
+  /// To gather a vector of which only one colour counts costs more than it saves.
+  static constexpr bool by_points =
+      Coloured && !K::info.column && Fields::template at<last>::lanes == spacing::strided;
   /// A line of the last field. A column's level waits for the one before, so only more columns keep
   /// the arithmetic units busy. A user's loop would run along a row of them too.
-  static constexpr int N = !Tuned ? (plain_columns ? 16 : 1)
-                                  : cpu::line<typename grid_type::template element<last>> *
-                                        (K::info.column && side_by_side ? 4 : 1);
+  static constexpr int N = !Tuned || by_points
+                               ? (plain_columns ? 16 : 1)
+                               : cpu::line<typename grid_type::template element<last>> *
+                                     (K::info.column && side_by_side ? 4 : 1);
   /// To copy a view is to count its references.
   using own_kernel = std::conditional_t<std::is_trivially_copyable_v<K>, K, const K&>;
   using value = pack<T, N>;
@@ -105,8 +109,8 @@ class cpu_box {
         }
         if (x0 < begin) result = reduced<K>(result, lone_points(y, z, x0, begin, scratch));
         if constexpr (N == 1 || Scalar) {
+          for (int64_t x = begin; Tuned && by_points && x < end; x += 4) self.fetch(r, x);
           result = reduced<K>(result, self.plain_points(object, r, begin, end, scratch));
-
         } else {
           self.packs(object, r, begin, end, scratch, sum);
         }

@@ -26,7 +26,7 @@ class cpu_columns {
   static constexpr int line = cpu::line<T>;
   static constexpr bool adjacent = Left && S == storage_class::rows;
   /// A level waits for the one before, so only more columns keep the arithmetic units busy.
-  static constexpr int wide = adjacent ? 2 * line : line;
+  static constexpr int wide = Left && !in_blocks<S> ? 2 * line : line;
   static constexpr int radius = radius_of<K>;
 
   explicit cpu_columns(const operands& args)
@@ -50,6 +50,13 @@ class cpu_columns {
         const int64_t row =
             grid.template beside<grid_type::template dj<DX, DY>>(this->j, this->columns.nj);
         const int64_t at = grid_type::index(a, this->i + grid_type::template di<DX, DY>, row, z);
+        if constexpr (Left && S == storage_class::interleaved && Field < read_count<K>) {
+          if (a.stride == read_count<K>) {
+            pack<T, wide> all[read_count<K>];
+            cpu::read_records<read_count<K>>(grid.fields[0] + at * read_count<K>, all);
+            return all[Field];
+          }
+        }
         return Left ? cpu::load<S, wide>(grid.fields[Field], at, a.stride)
                     : pack<T, wide>::gather(grid.fields[Field] + cpu::offset<S>(at, a.stride),
                                             lane_stride(a));
