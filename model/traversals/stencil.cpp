@@ -159,9 +159,10 @@ double loop_traffic(const problem& p, const machine& m) {
 std::vector<parameter> box_parameters(const problem& p, const machine& m) {
   const bool marches = p.stencil() && !p.kernel.column;
   if (m.gpu) return {{keys::march.name, marches ? 4 : 1, 1, MiB, doublings(1, 64)}};
-  // To fill a vector from a table costs more than a few operations save.
+  // To fill a vector from a table costs more than a few operations save, but less than finding each
+  // point's block.
   const bool looks_up = p.lookups > 0 && !p.kernel.column;
-  const bool scalar = looks_up && p.kernel.flops <= 4 * p.lookups;
+  const bool scalar = looks_up && p.kernel.flops <= 4 * p.lookups && (p.in_rows || p.interleaved());
   const bool able = p.kernel.outputs > 0 && p.kernel.colours == 1 && !p.rereads_outputs &&
                     (p.kernel.outputs == 1 || !p.interleaved());
   auto list = streaming_stores(p, m, able, !scalar);
