@@ -22,7 +22,8 @@ std::string choice_of(const case_result& c, const std::vector<std::string>& axes
         !loop.empty()) {
       text.insert(0, loop);
     } else {
-      text += (name == "layout" ? " on " : " with ") + words;
+      const bool continues = text.find(" with ") != std::string::npos;
+      text += (name == "layout" ? " on " : continues ? " and " : " with ") + words;
     }
   }
   return text.starts_with(' ') ? text.substr(text.find(' ', 1) + 1) : text;
