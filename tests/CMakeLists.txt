@@ -12,6 +12,9 @@ target_link_libraries(outside PRIVATE rafter::rafter rafter_warnings)
 add_library(slow_tool MODULE slow_tool.cpp)
 target_link_libraries(slow_tool PRIVATE rafter_warnings)
 
+add_library(nvml_stand_in MODULE nvml_stand_in.cpp)
+target_link_libraries(nvml_stand_in PRIVATE rafter_warnings)
+
 # Programs that stand for a user's, to profile and to gate.
 add_executable(solver programs/solver.cpp)
 target_link_libraries(solver PRIVATE Kokkos::kokkos Threads::Threads rafter_warnings)
@@ -46,13 +49,14 @@ target_link_libraries(plain_tests PRIVATE rafter::cli rafter_tool_headers rafter
 target_compile_options(plain_tests PRIVATE -O0)
 target_compile_definitions(plain_tests PRIVATE "RAFTER_FORMAT1=\"${CMAKE_CURRENT_SOURCE_DIR}/core/format1\""
   "RAFTER_PROGRAM=\"$<TARGET_FILE:rafter>\"" "RAFTER_OUTSIDE=\"$<TARGET_FILE:outside>\""
+  "RAFTER_NVML=\"$<TARGET_FILE:nvml_stand_in>\""
   "RAFTER_CHANGED=\"$<TARGET_FILE:changed>\"" "RAFTER_PLANTED=\"$<TARGET_FILE:planted>\""
   "RAFTER_SOLVER=\"$<TARGET_FILE:solver>\"" "RAFTER_SUITE=\"$<TARGET_FILE:suite>\"" "RAFTER_TOOL=\"$<TARGET_FILE:rafter_tool>\"")
 # Apart, so that turning RAFTER_PORTABLE on or off compiles little again.
 file(GLOB system_tests ${rafter_system}/*_test.cpp)
 set_source_files_properties(${system_tests} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(plain_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-add_dependencies(plain_tests rafter outside solver changed suite)
+add_dependencies(plain_tests rafter outside solver changed suite nvml_stand_in)
 if(NOT rafter_device AND rafter_system STREQUAL linux)
   add_dependencies(plain_tests planted)
 endif()

@@ -6,6 +6,8 @@
 #include "cli/fake_device.hpp"
 
 int main(int argc, char** argv) {
+  // This machine's own counters would add launches.
+  setenv("RAFTER_SYSFS", "/nonexistent", 0);
   int starts = 0;
   if (std::getenv("RAFTER_FAKE") != nullptr) {
     const rafter::testing::fake_metrics rows;

@@ -59,6 +59,8 @@ command bisect_command();
 command profile_command();
 command worker_command();
 command report_command();
+command check_command();
+command accept_command();
 command network_command();
 std::vector<command> model_commands();
 

@@ -22,8 +22,8 @@ int complain(std::ostream& err, const std::string& message, exit_status status) 
 
 int dispatch(const invocation& call) {
   auto commands = kernel_commands();
-  commands.insert(commands.end(),
-                  {compare_command(), gate_command(), bisect_command(), report_command()});
+  commands.insert(commands.end(), {compare_command(), gate_command(), bisect_command(),
+                                   report_command(), check_command(), accept_command()});
   const command* chosen = nullptr;
   call.world.together([&] { chosen = parse(commands, call.words, call); });
   const int status = chosen != nullptr ? chosen->run(call) : fine;

@@ -6,6 +6,7 @@
 #include "rafter/benchmarks/core/family.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_file.hpp"
+#include "rafter/benchmarks/core/sustained.hpp"
 #include "rafter/benchmarks/measure/measure.hpp"
 #include "rafter/benchmarks/predict/predict.hpp"
 #include "rafter/benchmarks/ranks/synchronised.hpp"
@@ -38,9 +39,10 @@ constexpr run_renderer run_json = to_json;
 
 run_result predicted(const invocation& call, std::vector<benchmark_case> cases,
                      const run_settings& settings) {
-  refuse_with("--predict", call,
-              {"--threads", "--peak", "--repetitions", "--backend", "--tuned", "--cpu-node",
-               "--memory-node", "--plot", "--benchmark_repetitions", "--benchmark_min_time"});
+  refuse_with(
+      "--predict", call,
+      {"--threads", "--peak", "--repetitions", "--backend", "--tuned", "--cpu-node",
+       "--memory-node", "--plot", "--duration", "--benchmark_repetitions", "--benchmark_min_time"});
   const auto& name = settings.measuring.machine;
   if (!name)
     throw input_error("--predict needs --machine: see 'rafter machine --list' for the known ones");
@@ -55,9 +57,11 @@ run_result predicted(const invocation& call, std::vector<benchmark_case> cases,
   return predict(call.kernels, cases, read_machine(*name));
 }
 
-/// Scaling comes first.
+/// Time comes first, and then scaling.
 std::vector<chart> charts_of(const run_result& run) {
   std::vector<chart> charts;
+  if (const auto rates = sustained_rates(cases_of(run), run.duration_seconds); !rates.empty())
+    charts.push_back(sustained_chart(rates));
   if (const auto curves = scaling_curves(cases_of(run)); !curves.empty())
     charts.push_back(scaling_chart(curves));
   if (const auto curves = latency_curves(cases_of(run)); !curves.empty()) {
@@ -68,16 +72,17 @@ std::vector<chart> charts_of(const run_result& run) {
 }
 
 void require_figures(const std::vector<benchmark_case>& cases,
-                     const std::vector<std::string>& plots) {
+                     const std::vector<std::string>& plots, bool lasts) {
   const auto has_curve = [&](const auto& test) {
     return std::ranges::count_if(cases, test) > 1 ? 1 : 0;
   };
-  const int figures = has_curve([](const auto& c) { return c.outline.where.threads.has_value(); }) +
+  const int figures = (lasts ? 1 : 0) +
+                      has_curve([](const auto& c) { return c.outline.where.threads.has_value(); }) +
                       has_curve([](const auto& c) { return c.name.starts_with("latency/chase"); });
   if (std::ssize(plots) > figures)
     throw input_error(
-        "there is one --plot for a list of --threads, and one for latency/chase over several "
-        "sizes");
+        "there is one --plot for --duration, one for a list of --threads, and one for "
+        "latency/chase over several sizes");
 }
 
 int run(const invocation& call, run_settings& settings) {
@@ -85,6 +90,8 @@ int run(const invocation& call, run_settings& settings) {
     throw input_error(
         "--benchmark_out_format needs --benchmark_out=FILE; for the terminal, use "
         "--benchmark_format");
+  const bool lasts = settings.measuring.sampling.duration_seconds > 0;
+  if (lasts) refuse_with("--duration", call, {"--repetitions", "--benchmark_repetitions"});
   if (!settings.library_file.empty()) settings.files.push_back(settings.library_file);
   const auto files = output_files(call, settings.files);
   const auto plots = output_files(call, settings.plots);
@@ -95,7 +102,7 @@ int run(const invocation& call, run_settings& settings) {
   call.world.together([&] {
     settle_threads(call, settings.chosen, settings.measuring.start);
     selected = select_cases(call, settings.chosen);
-    require_figures(cases, settings.plots);
+    require_figures(cases, settings.plots, lasts);
     auto& backends = settings.measuring.backends =
         chosen_backends(call.kernels, settings.chosen.axes);
     // What a transfer is worth depends on the CPU's roof.
@@ -156,7 +163,8 @@ void add_context(const std::string& pairs, std::map<std::string, std::string>& c
   // A second key of one name would make the file unreadable.
   const auto own = lower_case(to_json({.build = {.project_commit = ""},
                                        .platforms = {{.facts = {.caches = {{}}}}},
-                                       .predicted = true}));
+                                       .predicted = true,
+                                       .duration_seconds = 1}));
   for (const auto& pair : split(pairs, ",")) {
     const size_t equals = pair.find('=');
     const auto key = pair.substr(0, equals);
@@ -234,9 +242,14 @@ command run_command() {
             "  rafter run fields/add3 --predict --machine a100-80gb\n"
             "Flags that begin with --kokkos- go to Kokkos.",
             {out_option(s->files),
-             plot_option("Draw scaling or the latency over sizes", s->plots),
+             plot_option("Draw the rate over time, scaling, or the latency over sizes", s->plots),
              integer_option("--repetitions", "Number of timed samples of each case (default: 9)",
                             s->measuring.sampling.repetitions, 1, 10'000),
+             {"--duration", "TIME",
+              "Keep repeating the cases, such as for 30min, and report the sustained rates",
+              [s](const std::string& text) {
+                s->measuring.sampling.duration_seconds = parse_seconds(text, "--duration");
+              }},
              {"--tuned", "FILE", "Use the parameters that 'rafter tune' saved in FILE",
               [s](const std::string& name) {
                 s->measuring.tuned = read_tuning(s->measuring.tuned_from = name);

@@ -17,7 +17,10 @@ struct placement {
   bool unbound = false;
   bool oversubscribed = false;
   // Numbers that tell a node's parts apart. A GPU is one core.
-  std::vector<int64_t> cores, last_caches;
+  std::vector<int64_t> cores, last_caches, sockets;
+  /// The performance cores of those sockets, or the node's GPUs, whether they are used or not.
+  int capacity = 0;
+  std::string bus;  ///< A GPU's PCI address.
 };
 
 /// Arithmetic without memory traffic.

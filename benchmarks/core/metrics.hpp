@@ -29,6 +29,10 @@
   row(page_bytes,               "B",        amount, worst, more,    in_runs)               \
   row(break_even_bytes,         "B",        amount, mean,  less,    in_runs)               \
   row(in_core_seconds,          "s",        amount, worst, less,    in_runs)               \
+  row(joules,                   "J",        amount, sum,   less,    in_runs)               \
+  row(watts,                    "W",        rate,   sum,   less,    in_runs)               \
+  row(bytes_per_joule,          "B/J",      amount, mean,  more,    in_runs)               \
+  row(elapsed_seconds,          "s",        amount, worst, neither, in_runs)               \
   row(roofline_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(hong_kim_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(prediction_error,         "fraction", amount, worst, less,    in_predictions)        \

@@ -23,6 +23,12 @@ struct platform {
   roofs measured;
   std::vector<std::string> labels;  ///< Reasons to doubt all its figures.
   std::vector<platform> ranks;      ///< Under a launcher, those that this is the sum of.
+  int cores = 0;                    ///< Of a CPU, that its threads use.
+  /// The performance cores of its sockets, or the GPUs that it could see. 0 in older files.
+  int capacity = 0;
+  std::vector<int64_t> socket_numbers;
+  std::vector<std::string> energy_domains;  ///< That `watts` adds up.
+  std::string energy_missing;               ///< Why there are none.
 };
 
 struct repetition {
@@ -118,6 +124,7 @@ struct run_result {
   bool predicted = false;  ///< Nothing ran: each case has one repetition, from a model.
   std::optional<profile_facts> profile;
   std::optional<suite_facts> suite;
+  double duration_seconds = 0;  ///< For which it was to keep repeating its cases.
 };
 
 /// Why a result with this label is in doubt.

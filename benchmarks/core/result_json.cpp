@@ -5,6 +5,7 @@
 #include "rafter/benchmarks/core/curves.hpp"
 #include "rafter/benchmarks/core/ranking.hpp"
 #include "rafter/benchmarks/core/result_members.hpp"
+#include "rafter/benchmarks/core/sustained.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 
 namespace rafter {
@@ -153,6 +154,16 @@ std::string to_json(const run_result& run) {
                               [&](const ranking& r) { write_ranking(json, run, r); });
     if (const auto curves = scaling_curves(cases_of(run)); !curves.empty())
       json.key("scaling").array(curves, [&](const curve& c) { write_scaling(json, c); });
+    if (run.duration_seconds == 0) return;
+    json.key("sustained")
+        .array(sustained_rates(cases_of(run), run.duration_seconds), [&](const sustained_rate& r) {
+          json.object([&] {
+            json.member("name", r.of->name);
+            json.member("first_rate", r.first);
+            json.member("sustained_rate", r.sustained);
+            json.member("ratio", r.sustained / r.first);
+          });
+        });
   });
   return json.str();
 }

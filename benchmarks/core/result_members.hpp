@@ -31,6 +31,9 @@ inline void platform_members(json_members json, platform& p) {
   if (m.gpu) json.required("multiprocessors", m.units);
   m.units = std::max(1, m.gpu ? m.units : threads);
   if (m.gpu) m.unit_threads = threads / m.units;
+  json.if_set("cores", p.cores);
+  json.if_set(m.gpu ? "visible_gpus" : "socket_cores", p.capacity);
+  json.if_set("socket_numbers", p.socket_numbers);
   json.if_set("core_kinds", m.core_kinds);
   json.optional("binding", p.binding);
   json.required("memory_bytes", m.memory_bytes, capacity);
@@ -42,6 +45,8 @@ inline void platform_members(json_members json, platform& p) {
   });
   json.required("roofs", p.measured, roof_members);
   json.if_set("peak_bytes_per_second", m.peak_bytes_per_second, {1});
+  json.if_set("energy_domains", p.energy_domains);
+  json.if_set("energy_missing", p.energy_missing);
   json.required("labels", p.labels);
 }
 
@@ -83,6 +88,7 @@ inline void context_members(json_members json, run_result& run) {
   json.required("versions", libraries);
   json.optional("partial", run.partial);
   json.if_set("predicted", run.predicted);
+  json.if_set("rafter_duration_seconds", run.duration_seconds);
 }
 
 /// Those that all the rows of a case repeat.

@@ -29,8 +29,9 @@ inline cpu_set set_of(const std::vector<hwloc_obj_t>& parts) {
 
 class topology {
  public:
-  topology() {
+  explicit topology(unsigned long flags = 0) {
     hwloc_topology_init(&handle_);
+    hwloc_topology_set_flags(handle_, flags);
     if (hwloc_topology_load(handle_) != 0)
       throw std::runtime_error("hwloc cannot read the topology");
   }

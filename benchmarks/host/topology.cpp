@@ -137,6 +137,13 @@ placed_host place_threads(int threads, const thread_runner& on_each_thread) {
   for (auto* cache : caches.empty() ? host.covering(used, HWLOC_OBJ_L2CACHE) : caches)
     where.last_caches.push_back(number(cache));
 
+  // A control group must not make a part of a socket pass for the whole.
+  const topology whole(HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+  auto sockets = whole.covering(used, HWLOC_OBJ_PACKAGE);
+  if (sockets.empty()) sockets = {hwloc_get_root_obj(whole.handle())};
+  for (auto* socket : sockets) where.sockets.push_back(number(socket));
+  where.capacity = static_cast<int>(whole.cores(whole.preferred(set_of(sockets), 1)).size());
+
   const double cpus = hwloc_bitmap_weight(used.get());
   where.oversubscribed = threads > std::min(cpus, read_limits().cpus.value_or(cpus));
   return {describe(host, used, threads), where};

@@ -18,6 +18,9 @@ devices::devices(const catalogue& from, const start_options& options,
     const placement threads = backends[i]->threads();
     auto& p = platforms.emplace_back(
         platform{names[i], host_name(), backends[i]->facts(), threads.binding, {}, {}});
+    p.cores = p.facts.gpu ? 0 : static_cast<int>(threads.cores.size());
+    p.capacity = threads.capacity;
+    p.socket_numbers = threads.sockets;
     if (threads.unbound) p.labels.emplace_back("unbound_threads");
     if (threads.oversubscribed) p.labels.emplace_back("oversubscribed");
     if (from.build.debug) p.labels.emplace_back("debug_build");

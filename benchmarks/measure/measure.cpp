@@ -35,9 +35,9 @@ void apply_peak(const measure_options& options, std::vector<platform>& platforms
 /// A rank with other cases would wait for ever at a barrier that the others never reach.
 void require_same_work(const std::vector<benchmark_case>& cases, const measure_options& options,
                        const ranks& world) {
-  auto text =
-      fmt::format("{} {} {} {}", options.sampling.repetitions, options.sampling.batch_seconds,
-                  options.sampling.launches.value_or(0), fmt::join(options.backends, " "));
+  auto text = fmt::format("{} {} {} {} {}", options.sampling.duration_seconds,
+                          options.sampling.repetitions, options.sampling.batch_seconds,
+                          options.sampling.launches.value_or(0), fmt::join(options.backends, " "));
   for (const auto& c : cases) text += c.name;
   world.require_same(text);
 }
@@ -47,6 +47,7 @@ void require_same_work(const std::vector<benchmark_case>& cases, const measure_o
 run_result measure(const catalogue& from, const std::vector<benchmark_case>& cases,
                    const measure_options& options, const ranks& world) {
   run_result run = begin_run(from);
+  run.duration_seconds = options.sampling.duration_seconds;
   require_same_work(cases, options, world);
   const devices all(from, options.start, options.backends, world);
   run.platforms = all.platforms;
@@ -98,9 +99,10 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
     share.facts.peak_bytes_per_second = on.facts.peak_bytes_per_second;
     if (auto& peak = share.facts.peak_bytes_per_second) *peak /= world.size();
     const auto budget = static_cast<int64_t>(-world.largest(-static_cast<double>(budgets[p])));
+    power_meter power(world, device);
     auto results =
-        time_in_rounds(world, device, share, roofs, options.sampling, group_for_turns(own, budget),
-                       [&](size_t done, const std::string& next) {
+        time_in_rounds(world, device, share, roofs, power, options.sampling,
+                       group_for_turns(own, budget), [&](size_t done, const std::string& next) {
                          options.progress(run.cases.size() + done, next);
                        });
     device.move_to({});
@@ -108,10 +110,17 @@ run_result measure(const catalogue& from, const std::vector<benchmark_case>& cas
     // Threads that outnumber the cores keep each other waiting.
     if (roofs.was_busy() && std::ranges::count(on.labels, "oversubscribed") == 0)
       this_rank.labels.emplace_back("busy");
+    power.describe(this_rank);
     this_rank.measured = roofs.figures();
     on = gather_platform(world, this_rank);
     for (auto& [place, result] : results) {
       result.platform = p;
+      // The counters that gave earlier cases their figures have since proved wrong.
+      for (auto& sample : result.repetitions) {
+        for (const auto* name : {metric::joules, metric::watts, metric::bytes_per_joule}) {
+          if (!on.energy_missing.empty()) sample.values.erase(name);
+        }
+      }
       if (!result.error)
         result.labels.insert(result.labels.end(), on.labels.begin(), on.labels.end());
       settle_efficiency(result, on.measured.flops_per_second(tasks[place].element_bytes));

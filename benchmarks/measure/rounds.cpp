@@ -6,6 +6,7 @@
 #include <random>
 
 #include "rafter/benchmarks/core/family.hpp"
+#include "rafter/benchmarks/core/sustained.hpp"
 #include "rafter/benchmarks/host/system.hpp"
 #include "rafter/benchmarks/measure/case_record.hpp"
 #include "rafter/benchmarks/measure/devices.hpp"
@@ -32,17 +33,35 @@ struct timed_case {
   double last_seconds = 0;
   int64_t page_bytes = 0;  ///< Where it decides the figure.
   std::unique_ptr<in_core_probe> in_core = nullptr;
+  std::optional<double> watts = std::nullopt;
+  double watts_until = 0;  ///< The time at which they are measured again.
 };
+
+/// A probe may fail late, and a case has a metric only if all its samples do.
+void drop_partial_metrics(std::vector<repetition>& samples) {
+  std::map<std::string, size_t> counts;
+  for (const auto& sample : samples) {
+    for (const auto& value : sample.values) ++counts[value.first];
+  }
+  for (auto& sample : samples)
+    std::erase_if(sample.values, [&](const auto& v) { return counts[v.first] < samples.size(); });
+}
 
 struct round_timer {
   const ranks& world;
   const backend& device;
   const platform& on;
   roof_sampler& roofs;
+  power_meter& power;
   const sampling_plan& sampling;
   std::function<void(const std::string&)> announce;
   std::vector<meter> meters = device.meters();
   double common_seconds = 0;  ///< Of the first case in the latest problem's first group.
+  stopwatch clock{};
+  double visit_until = 0;  ///< In a run for a duration, when the next group has its turn.
+
+  /// The same on every rank.
+  double elapsed() const { return world.largest(clock.seconds()); }
 
   void prepare(timed_case& one, const instance* owner) const {
     one.result.footprint_bytes *= world.size();
@@ -54,7 +73,7 @@ struct round_timer {
         one.page_bytes = page_bytes_at(arrays.front().data());
       // Ranks may have other caches, and would then disagree on what to time.
       const auto small = plan_in_core(one.source, one.task, device.facts_at(one.task.where));
-      if (small && world.size() == 1 && !one.result.error)
+      if (small && world.size() == 1 && sampling.duration_seconds == 0 && !one.result.error)
         one.in_core = std::make_unique<in_core_probe>(device, one.source, *small);
     } catch (const std::exception& failure) {
       one.result.error = failure.what();
@@ -97,7 +116,6 @@ struct round_timer {
     } catch (const std::runtime_error&) {
       // The small grids get many more calls than the case, which they say nothing against.
       one.in_core.reset();
-      for (auto& earlier : one.result.repetitions) earlier.values.erase(metric::in_core_seconds);
     }
   }
 
@@ -120,11 +138,23 @@ struct round_timer {
 
     auto own = with_counters(taken.seconds, roof_now, one.task, one.done, on);
     if (one.page_bytes > 0) own.values[metric::page_bytes] = static_cast<double>(one.page_bytes);
+    const double now = elapsed();
+    if (sampling.duration_seconds > 0) own.values[metric::elapsed_seconds] = now;
+    if (now >= one.watts_until) {
+      const double launch_seconds = taken.own_seconds * taken.calls / one.launches;
+      if (const auto watts = power.watts(*one.data, launch_seconds)) one.watts = watts;
+      one.watts_until = sampling.duration_seconds > 0 ? now + 30 : INFINITY;
+    }
+    if (one.watts)
+      own.values[metric::joules] = own.amounts[metric::watts] = *one.watts * taken.seconds;
     if (one.in_core) add_in_core(one, own.values);
     for (const auto& [name, amount] : taken.metered)
       (metric_named(name).samples == over_samples::rate ? own.amounts : own.values)[name] = amount;
     for (const auto& [name, amount] : own.amounts) own.values[name] = amount / taken.seconds;
     repetition all{taken.seconds, gather_metrics(world, own.values)};
+    if (all.values.contains(metric::joules) && all.values.contains(metric::useful_bytes))
+      all.values[metric::bytes_per_joule] =
+          all.values.at(metric::useful_bytes) / all.values.at(metric::joules);
     if (world.size() == 1) return all;
     // More ranks make no single access faster.
     if (all.values.contains(metric::latency_seconds))
@@ -206,6 +236,18 @@ struct round_timer {
     }
   }
 
+  /// Adds rounds until the visit ends, or a signal comes.
+  void keep_going(std::vector<timed_case>& cases) const {
+    const auto works = [](const timed_case& one) { return !one.result.error; };
+    while (elapsed() < visit_until && std::ranges::any_of(cases, works)) {
+      for (auto& one : cases) {
+        if (!add_sample(one)) return;
+        if (one.result.repetitions.size() >= 1000)
+          condense(one.result.repetitions, sampling.duration_seconds);
+      }
+    }
+  }
+
   /// Times a later group again, until the machine is as fast as it was for the first.
   void match_first_group(std::vector<timed_case>& cases) const {
     std::vector<std::vector<repetition>> closest(cases.size());
@@ -232,11 +274,16 @@ struct round_timer {
   void measure(const turn_group& group, std::map<size_t, case_result>& results) {
     auto cases = first_round(group);
     if (cases.empty()) return;
-    const bool controlled = group.repeats_first && common_seconds > 0;
+    const bool lasts = sampling.duration_seconds > 0;
+    const bool controlled = group.repeats_first && common_seconds > 0 && !lasts;
     for (;;) {
-      controlled ? match_first_group(cases) : take_turns(cases);
+      lasts ? keep_going(cases) : controlled ? match_first_group(cases) : take_turns(cases);
       if (!any_spoiled(cases)) break;
-      for (auto& one : cases) one.result.repetitions.clear();
+      for (auto& one : cases) {
+        one.result.repetitions.clear();
+        one.watts_until = 0;
+        if (lasts) add_sample(one);
+      }
     }
     if (interrupted(world)) drop_spoiled(cases);
     const case_result& first = cases[0].result;
@@ -245,13 +292,19 @@ struct round_timer {
 
     for (size_t i = group.repeats_first ? 1 : 0; i < cases.size(); ++i) {
       if (!cases[i].result.error && cases[i].result.repetitions.empty()) continue;
-      auto& result = results[group.cases[i]->place] = cases[i].result;
+      auto& result = results[group.cases[i]->place];
+      // A run for a duration has been here before.
+      if (result.error) continue;
+      const auto earlier = std::exchange(result, cases[i].result).repetitions;
+      result.repetitions.insert(result.repetitions.begin(), earlier.begin(), earlier.end());
       if (result.error) {
         result.repetitions.clear();
         continue;
       }
+      if (lasts) condense(result.repetitions, sampling.duration_seconds);
+      drop_partial_metrics(result.repetitions);
       const problem& task = cases[i].task;
-      if (std::ssize(result.repetitions) < sampling.repetitions)
+      if (!lasts && std::ssize(result.repetitions) < sampling.repetitions)
         result.labels.emplace_back("partial");
       if (result.has(metric::roofline_efficiency) && in_cache(task, device.facts_at(task.where)))
         result.labels.emplace_back("in_cache");
@@ -268,13 +321,27 @@ struct round_timer {
 
 std::map<size_t, case_result> time_in_rounds(
     const ranks& world, const backend& device, const platform& on, roof_sampler& roofs,
-    const sampling_plan& sampling, const std::vector<turn_group>& groups,
+    power_meter& power, const sampling_plan& sampling, const std::vector<turn_group>& groups,
     const std::function<void(size_t, const std::string&)>& announce) {
   std::map<size_t, case_result> results;
-  round_timer timer{world,    device,
-                    on,       roofs,
-                    sampling, [&](const std::string& name) { announce(results.size(), name); }};
-  for (const auto& group : groups) timer.measure(group, results);
+  round_timer timer{world, device, on, roofs, power, sampling, [&](const std::string& name) {
+                      announce(results.size(), name);
+                    }};
+  // Groups do not fit in memory together, so each is visited many times.
+  const double duration = sampling.duration_seconds;
+  const auto count = static_cast<double>(groups.size());
+  const double visit = count == 1 ? duration : std::min(30 / count, duration / (8 * count));
+  const auto goes_on = [&] {
+    return timer.elapsed() < duration && !interrupted(world) &&
+           std::ranges::any_of(results, [](const auto& r) { return !r.second.error; });
+  };
+  for (bool first = true; first || goes_on(); first = false) {
+    for (const auto& group : groups) {
+      if (!first && !goes_on()) break;
+      timer.visit_until = std::min(duration, timer.elapsed() + visit);
+      timer.measure(group, results);
+    }
+  }
   return results;
 }
 

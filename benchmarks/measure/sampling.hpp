@@ -10,6 +10,7 @@ struct sampling_plan {
   int repetitions = 9;
   double batch_seconds = 0.01;
   std::optional<int64_t> launches;  ///< In a batch, in place of a time.
+  double duration_seconds = 0;      ///< For which rounds go on, in place of a count.
 };
 
 struct timing {

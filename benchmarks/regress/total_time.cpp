@@ -52,7 +52,8 @@ double weighted_median(const std::vector<double>& values, const std::vector<doub
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t i) { return values[i]; });
   size_t i = 0;
-  for (double below = weights[order[0]]; below < 0.5; below += weights[order[i]]) ++i;
+  double below = weights[order[0]];
+  while (below < 0.5) below += weights[order[++i]];
   return values[order[i]];
 }
 

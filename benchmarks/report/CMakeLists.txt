@@ -1,1 +1,1 @@
-rafter_plain_folder(PUBLIC rafter::predict rafter::profile)
+rafter_plain_folder(PUBLIC rafter::predict rafter::profile PRIVATE Threads::Threads)

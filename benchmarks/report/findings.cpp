@@ -150,8 +150,8 @@ findings analyse(const report_data& all, std::string against) {
   }
   for (const size_t p : repeated)
     found.warnings.push_back(all.platforms[p].label +
-                             " has several runs of a case. The one on the largest arrays counts, "
-                             "and the fastest of equal ones.");
+                             " has several runs of a case. Outside the score, the one on the "
+                             "largest arrays counts, and the fastest of equal ones.");
   std::map<std::pair<size_t, std::string>, size_t> doubts;
   for (const auto& e : all.entries) {
     for (const auto& doubt : e.doubts) ++doubts[{e.platform, *found.doubts.insert(doubt).first}];

@@ -66,7 +66,8 @@ std::string ranking_chart(const report_data& all, const decision& d) {
         fmt::format("<tr>{}<td class=\"word\" title=\"{}\">{}{}</td>", element("td", rank_text(o)),
                     xml_text(on.label), xml_text(shortened(on.label, 48)), mark);
     for (const auto& column : columns) html += bar_cell(o, column, on.kind == origin::measured);
-    html += "<td class=\"word\">" + (o.rules_broken.empty() ? "kept" : element("mark", "broken")) +
+    html += "<td class=\"word\">" +
+            (rules_text(all, o) == "broken" ? element("mark", "broken") : rules_text(all, o)) +
             "</td></tr>\n";
   }
   return html + "</tbody></table>\n";
@@ -86,6 +87,17 @@ std::string first_page(const report_data& all, const decision& d) {
       score_note(all, d) + (d.baseline ? " The whiskers show the uncertainty." : "") +
           (mixed ? " An open bar was predicted, or imported from another benchmark's log." : ""),
       "class=\"note\"");
+  page_parts tables;
+  if (const auto terms = terms_table(all, d); !terms.rows.empty()) tables.table(terms);
+  if (const auto note = terms_note(all, d); !note.empty()) tables.paragraph(note);
+  if (const auto families = families_table(all, d); !families.rows.empty()) {
+    tables.table(families);
+    tables.paragraph(
+        "Each figure is the geometric mean of a family's rates over the baseline's. The score is "
+        "their product, each raised to the weight above it.");
+  }
+  html += fmt::format("<div class=\"terms{}\">{}</div>", d.offers.size() > 6 ? " many" : "",
+                      tables.html());
   html += "<dl class=\"statements\">";
   for (const auto& [topic, sentences] : statements_of(all, d)) {
     html += element("dt", topic) + "<dd>";

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "rafter/benchmarks/core/curves.hpp"
+#include "rafter/benchmarks/core/sustained.hpp"
 #include "rafter/benchmarks/report/page_parts.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 
@@ -119,6 +120,15 @@ void add_hardware_sections(page_parts& page, const report_data& all) {
                            cases_of(run, p)});
     }
   }
+  std::vector<chart> courses;
+  for (const auto& [run, places] : all.runs) {
+    const auto rates = sustained_rates(cases_of(run), run.duration_seconds);
+    if (!rates.empty())
+      courses.emplace_back(sustained_chart(rates)).title +=
+          " on " + all.platforms[places.front()].label;
+  }
+  if (!courses.empty()) page.heading("h2", "Sustained rates");
+  page.figures(courses, 8);
   add_scaling(page, platforms);
   add_latency(page, platforms);
   add_nodes(page, platforms);

@@ -27,10 +27,18 @@ struct report_platform {
   std::optional<double> price, watts;
   double cache_bytes = 0;  ///< Of the last level, if known.
   double ranks = 1;
+  double sockets = 0;             ///< That those use, if its files say.
   std::optional<double> devices;  ///< How many of one rank's devices that price and power are for.
+  std::string unit;               ///< What was measured, such as "2 GPUs".
+  std::vector<std::string> energy_domains;
+  bool ran_suite = false;
+  bool is_host_of_gpu = false;  ///< It is then part of that GPU's offer.
   std::vector<std::string> sources;
   origin kind = origin::table;
   double drift = 0;  ///< The spread of the memory roof during its runs.
+
+  /// How many times the offer holds what was measured.
+  double multiple() const;
 };
 
 /// One variant of one problem on one platform.
@@ -49,6 +57,10 @@ struct report_entry {
   std::optional<double> bytes_per_second, of_roof, of_peak, of_best;
   std::vector<std::string> doubts;
   origin kind = origin::table;
+  size_t file = 0;  ///< Tells rafter's own files apart.
+  bool listed =
+      false;  ///< Whether it is on the list of the procurement suite, and from a run of it.
+  std::optional<double> watts;
 
   /// The kernel and the setting, perhaps without one axis.
   std::string problem(std::string_view without = "") const;
@@ -57,6 +69,15 @@ struct report_entry {
 /// Of several runs, the one on the largest arrays counts; among those a failure, or else the
 /// fastest.
 bool outranks(const report_entry& a, const report_entry& b);
+
+/// The same for a case.
+std::string problem_name(const case_result& c);
+/// The back end that a run offers: its GPU, or else the first.
+size_t offered_platform(const run_result& run);
+
+struct input_record {
+  std::string path, label, sha256;
+};
 
 enum class table_values { automatic, time, rate, efficiency };
 
@@ -67,6 +88,7 @@ struct report_data {
   /// rafter's own files, and for each of their platforms its place here.
   std::list<std::pair<run_result, std::vector<size_t>>> runs;
   std::vector<std::pair<size_t, run_result>> profiles;  ///< With their platforms.
+  std::vector<input_record> files;
 
   /// Files that share a label are one platform.
   size_t platform_labelled(const std::string& label, origin kind = origin::table);
@@ -85,6 +107,9 @@ std::pair<std::string, std::string> split_label(const std::string& argument);
 report_data read_inputs(const std::vector<std::string>& arguments, table_values values);
 /// Peaks, prices, watts and counts of devices, by label.
 void read_machine_facts(report_data& into, const std::string& path);
+
+/// Leaves a warning if it cannot.
+void add_checksums(report_data& all);
 
 /// Marks imported results that may have come from the cache. Call it once all facts are read.
 void judge_cache_fit(report_data& all);

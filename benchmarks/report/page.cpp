@@ -82,11 +82,17 @@ class page_writer : page_parts {
   }
 
   void machines() {
-    if (const auto families = families_table(all_, decision_);
-        !families.rows.empty() && decision_.weights.size() > 1) {
-      heading("h2", "The weighted parts, side by side");
-      table(families);
-      paragraph("Each figure is the geometric mean of a machine's rates over the baseline's.");
+    for (size_t first = 0; first < decision_.offers.size() && decision_.baseline; first += 6) {
+      const auto rates =
+          rates_table(all_, decision_, first, std::min(first + 6, decision_.offers.size()));
+      if (rates.rows.empty()) break;
+      if (first == 0) {
+        heading("h2", "The scored rates");
+        paragraph(
+            "Each is the median of the fastest variant's samples, and over several files the "
+            "median of those.");
+      }
+      table(rates);
     }
     if (all_.entries.empty() || machines_table(all_, found_).rows.empty()) return;
     heading("h2", "The machines");
@@ -229,6 +235,9 @@ class page_writer : page_parts {
       html_ += element("dt", joined(labels));
       for (const auto& source : sources) html_ += element("dd", source) + '\n';
     }
+    html_ += element("dt", "SHA-256 of each file");
+    for (const auto& file : all_.files)
+      html_ += element("dd", (file.sha256.empty() ? "none" : file.sha256) + ' ' + file.path) + '\n';
     html_ += "</dl>\n";
   }
 

@@ -67,6 +67,8 @@ class page_parts {
       paragraph(fmt::format("{} of {} figures are shown.", most_figures, charts.size()));
   }
 
+  const std::string& html() const { return html_; }
+
  protected:
   std::string html_;
   std::string missing_why_;  ///< The figures.

@@ -8,10 +8,6 @@
 namespace rafter {
 namespace {
 
-records::cell maybe(const std::optional<double>& value) {
-  return value ? records::cell(*value) : records::cell();
-}
-
 /// The factor and the two ends of its range.
 std::array<records::cell, 3> cost_cells(const best_choice::cost& cost) {
   if (!cost.times) return {};
@@ -76,17 +72,50 @@ std::string stacked_csv(const std::vector<std::pair<std::string, records>>& part
 }
 
 records ranking_records(const report_data& all, const decision& d) {
-  records rows{
-      {"rank", "label", "origin", "score", "uncertainty", "score_per_price", "score_per_watt",
-       "is_upper_bound", "triad_bytes_per_second", "rules_kept", "rules_broken", "missing"},
-      {}};
+  records rows{{"rank",
+                "label",
+                "origin",
+                "score",
+                "uncertainty",
+                "score_per_price",
+                "score_per_watt",
+                "is_upper_bound",
+                "triad_bytes_per_second",
+                "unit",
+                "price",
+                "watts",
+                "watts_origin",
+                "lifetime_cost",
+                "score_per_lifetime_cost",
+                "units_in_budget",
+                "score_in_budget",
+                "rules_kept",
+                "rules_broken",
+                "missing"},
+               {}};
   for (const auto& o : d.offers) {
     const auto& on = all.platforms[o.platform];
     rows.rows.push_back(
-        {o.score ? records::cell(int64_t{o.rank}) : records::cell(), on.label, name_of(on.kind),
-         maybe(o.score), o.score ? records::cell(*o.score * o.uncertainty) : records::cell(),
-         maybe(o.per_price), maybe(o.per_watt), o.is_bound, maybe(o.triad), o.rules_broken.empty(),
-         joined(o.rules_broken, "; "), joined(o.missing, "; ")});
+        {o.rank > 0 ? records::cell(int64_t{o.rank}) : records::cell(),
+         on.label,
+         name_of(on.kind),
+         maybe(o.score),
+         o.score ? records::cell(*o.score * o.uncertainty) : records::cell(),
+         maybe(o.per_price),
+         maybe(o.per_watt),
+         o.is_bound,
+         maybe(o.triad),
+         unit_text(on),
+         maybe(on.price),
+         maybe(o.watts),
+         o.watts ? records::cell(o.watts_measured ? "measured" : "stated") : records::cell(),
+         maybe(o.lifetime_cost),
+         maybe(o.per_lifetime_cost),
+         maybe(o.units_in_budget),
+         maybe(o.for_budget),
+         o.broken.empty(),
+         joined(o.rules_broken(), "; "),
+         joined(o.missing, "; ")});
   }
   return rows;
 }
@@ -99,7 +128,7 @@ void write_decision(json_writer& json, const report_data& all, const decision& d
       // JSON can hold the last two as lists.
       for (size_t c = 0; c + 2 < flat.names.size(); ++c)
         json.member(flat.names[c], flat.rows[&o - d.offers.data()][c]);
-      json.member("rules_broken", o.rules_broken);
+      json.member("rules_broken", o.rules_broken());
       json.member("missing", o.missing);
     });
   });
@@ -146,7 +175,7 @@ records machine_records(const report_data& all, const findings& found) {
                      : records::cell(),
          on.measured ? records::cell(on.measured->f64_flops_per_second) : records::cell(),
          maybe(best.bytes_per_second), maybe(on.peak), over(on.peak, 1), sold, maybe(on.price),
-         over(on.price, sold / on.ranks), maybe(on.watts), over(on.watts, sold / on.ranks),
+         over(on.price, on.multiple()), maybe(on.watts), over(on.watts, on.multiple()),
          best.problem(), all_failed ? "failed" : joined(best.doubts)});
   }
   return rows;
@@ -159,6 +188,20 @@ output report_output(const report_data& all, const findings& found, const decisi
   for (const auto& [platform, run] : all.profiles)
     profiles.push_back({all.platforms[platform].label, &run});
   if (!profiles.empty()) parts.emplace_back("profiles", profile_records(profiles));
+  auto& rates = parts
+                    .emplace_back("scored_rates", records{{"problem", "platform", "weight",
+                                                           "items_per_second", "bytes_per_second"},
+                                                          {}})
+                    .second;
+  for (const auto& w : d.weights) {
+    for (const auto& [place, share] : w.shares) {
+      for (const auto& [platform, best] : d.problems[place].best)
+        rates.rows.push_back({d.problems[place].name, all.platforms[platform].label,
+                              w.value * share, best.rate, maybe(best.bytes_per_second)});
+    }
+  }
+  auto& files = parts.emplace_back("files", records{{"platform", "file", "sha256"}, {}}).second;
+  for (const auto& file : all.files) files.rows.push_back({file.label, file.path, file.sha256});
   json_writer json;
   json.object([&] {
     write_decision(json, all, d);
@@ -166,7 +209,7 @@ output report_output(const report_data& all, const findings& found, const decisi
     for (const auto& [title, part] : parts) part.write(json.key(title));
     json.member("warnings", found.warnings);
   });
-  parts.emplace_back("ranking", ranking_records(all, d));
+  parts.emplace(parts.end() - 2, "ranking", ranking_records(all, d));
   return {report_text(all, found, d), json.str(), stacked_csv(parts)};
 }
 

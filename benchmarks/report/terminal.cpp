@@ -141,11 +141,26 @@ std::string decision_text(const report_data& all, const decision& d) {
   for (const auto& o : d.offers)
     cells.rows.push_back({rank_text(o), shortened(offer_name(all, o), 28), score_text(o),
                           number(o.per_price, 1e3), number(o.per_watt, 1e3), number(o.triad, 1e-9),
-                          o.rules_broken.empty() ? "kept" : "broken"});
+                          rules_text(all, o)});
   cells.drop_columns_of("-");
   std::string text = "Offers, best first\n" + table_text(cells);
   for (const auto& line : verdict_of(all, d)) text += wrapped(printable(line));
   if (d.baseline) text += wrapped(printable(score_note(all, d)));
+  if (auto terms = terms_table(all, d); terms.titles.size() > 2) {
+    // The rankings by cost would make the lines too wide.
+    auto costs = terms;
+    const auto split_at = std::min<std::ptrdiff_t>(
+        std::ssize(terms.titles),
+        std::ranges::find(terms.titles, "watts") != terms.titles.end() ? 4 : 3);
+    terms.titles.resize(split_at);
+    costs.titles.erase(costs.titles.begin() + 1, costs.titles.begin() + split_at);
+    costs.words = 1;
+    for (auto& row : terms.rows) row.resize(split_at);
+    for (auto& row : costs.rows) row.erase(row.begin() + 1, row.begin() + split_at);
+    text += "\nWhat is offered\n" + table_text(terms) +
+            (costs.titles.size() > 1 ? '\n' + table_text(costs) : "");
+    if (const auto note = terms_note(all, d); !note.empty()) text += wrapped(printable(note));
+  }
   for (const auto& [topic, sentences] : statements_of(all, d)) {
     text += '\n' + topic + '\n';
     for (const auto& sentence : sentences) text += wrapped("  " + printable(sentence), 4);

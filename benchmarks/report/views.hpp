@@ -15,6 +15,13 @@ output report_output(const report_data& all, const findings& found, const decisi
 std::string report_text(const report_data& all, const findings& found, const decision& d);
 records machine_records(const report_data& all, const findings& found);
 
+/// Which rules each offer broke.
+output check_output(const report_data& all, const decision& d);
+
+inline records::cell maybe(const std::optional<double>& value) {
+  return value ? records::cell(*value) : records::cell();
+}
+
 struct page {
   std::string html;         ///< Self-contained, and without scripts.
   std::string missing_why;  ///< Why it has no figures, if so.
@@ -48,7 +55,7 @@ struct statement {
   std::vector<std::string> sentences;
 };
 
-/// Who wins: by score, for the price and for the watt.
+/// Who wins by each criterion.
 std::vector<std::string> verdict_of(const report_data& all, const decision& d);
 /// The run rules, the layout, the weights, and the offers without a score.
 std::vector<statement> statements_of(const report_data& all, const decision& d);
@@ -61,6 +68,17 @@ std::string rank_text(const offer& o);
 /// "1.25 ±0.04", or "at most 1.25".
 std::string score_text(const offer& o);
 
+/// What is offered, such as "4 x 1 GPU".
+std::string unit_text(const report_platform& on);
+/// "kept", "broken", or "-" for a prediction.
+std::string rules_text(const report_data& all, const offer& o);
+
+/// Each offer's unit, price and watts, and what follows from them.
+cell_table terms_table(const report_data& all, const decision& d);
+/// How those follow.
+std::string terms_note(const report_data& all, const decision& d);
+/// The rates that the scores rest on, for the offers from `first` up to `last`.
+cell_table rates_table(const report_data& all, const decision& d, size_t first, size_t last);
 /// Each machine's rate over the baseline's, for each weight.
 cell_table families_table(const report_data& all, const decision& d);
 /// A profiled program's kernels, with their times on each machine.

@@ -10,9 +10,6 @@
 namespace rafter {
 namespace {
 
-/// A profile is one run, whose kernels differ by about 5% from the next one's.
-constexpr double profile_noise = 0.05 / 3;
-
 /// Small kernels, and Kokkos's own, differ between back ends and would deny some a score.
 bool counts_in_profile(const rated_problem& problem, double share, const report_data& all) {
   std::set<size_t> profiled;
@@ -32,6 +29,22 @@ weight weight_over(std::string name, double value, const std::vector<size_t>& pl
     sum += w.shares[i] = problems[i].seconds > 0 ? problems[i].seconds : 1;
   for (auto& entry : w.shares) entry.second /= sum;
   return w;
+}
+
+/// Without a run of the suite, the largest set of platforms that share a problem. One more input
+/// then takes no score away.
+std::set<size_t> sharers(const report_data& all, const std::vector<rated_problem>& problems,
+                         origin kind) {
+  std::map<std::set<size_t>, std::set<std::string>> groups;
+  for (const auto& p : problems) {
+    auto tried = p.tried;
+    std::erase_if(tried, [&](size_t platform) { return all.platforms[platform].kind != kind; });
+    groups[tried].insert(p.name);
+  }
+  const auto largest = std::ranges::max_element(groups, {}, [](const auto& group) {
+    return std::tuple(group.first.size(), group.second.size(), *group.second.begin());
+  });
+  return largest == groups.end() ? std::set<size_t>() : largest->first;
 }
 
 /// A curve of latencies is no list of problems, where its last point ran by itself too.
@@ -81,7 +94,7 @@ std::string kernel_meant(const sheet& table, const sheet::row& row, size_t colum
   return *namesakes.begin();
 }
 
-std::vector<weight> weights_of_table(const input_file& file,
+std::vector<weight> weights_of_table(const input_file& file, const report_data& all,
                                      const std::vector<rated_problem>& problems) {
   sheet table(file);
   const auto names = table.column({"kernel"});
@@ -107,9 +120,19 @@ std::vector<weight> weights_of_table(const input_file& file,
     for (size_t i = 0; i < problems.size(); ++i) {
       // A kernel's own row takes it out of its family's.
       const bool belongs = problems[i].kernel == w.name ||
-                           (problems[i].family() == w.name && !named.contains(problems[i].kernel));
+                           (problems[i].family() == w.name && !named.contains(problems[i].kernel) &&
+                            problems[i].kernel != "latency/launch");
       if (belongs && !is_part_of_curve(problems[i], problems)) places.push_back(i);
     }
+    // As without weights, no input may add to what the others must have.
+    std::vector<rated_problem> own;
+    own.reserve(places.size());
+    for (const size_t i : places) own.push_back(problems[i]);
+    const bool by_list = std::ranges::any_of(own, &rated_problem::listed);
+    const auto shared = sharers(all, own, origin::measured);
+    std::erase_if(places, [&](size_t i) {
+      return by_list ? !problems[i].listed : !std::ranges::includes(problems[i].tried, shared);
+    });
     w = weight_over(w.name, w.value, places, problems);
   }
   std::erase_if(found, [](const weight& w) { return w.value == 0 || w.shares.empty(); });
@@ -118,62 +141,34 @@ std::vector<weight> weights_of_table(const input_file& file,
 
 }  // namespace
 
-std::vector<rated_problem> rate_problems(const report_data& all) {
-  std::vector<rated_problem> problems;
-  std::map<std::string, size_t> places;
-  const auto problem = [&](const std::string& name, const std::string& kernel) -> rated_problem& {
-    const auto [entry, is_new] = places.emplace(kernel + '\n' + name, problems.size());
-    return is_new ? problems.emplace_back(rated_problem{name, kernel}) : problems[entry->second];
-  };
-  // Of several runs of a log, the one on the largest arrays counts, and a failure among those.
-  std::map<std::pair<size_t, std::string>, const report_entry*> runs;
-  for (const auto& e : all.entries) {
-    if (e.kind == origin::table || e.kind != all.platforms[e.platform].kind) continue;
-    problem(e.problem(), e.kernel);
-    auto& held = runs[{e.platform, e.problem() + '\n' + e.variant}];
-    if (held == nullptr || outranks(e, *held)) held = &e;
-  }
-  for (const auto& entry : runs) {
-    const report_entry& e = *entry.second;
-    if (e.rate == 0) continue;
-    auto& best = problem(e.problem(), e.kernel).best[e.platform];
-    if (e.rate > best.rate)
-      best = {e.rate, e.noise, std::ranges::count(e.doubts, "upper_bound") > 0};
-  }
-  for (const auto& [platform, run] : all.profiles) {
-    for (const auto& c : run.cases) {
-      const double seconds = std::max(1e-9, c.repetitions.front().values.at(metric::total_seconds));
-      auto& p = problem(c.name, "profile/" + c.name);
-      if (p.seconds == 0) p.seconds = seconds;
-      // A program that stopped early has too little time in every kernel.
-      if (!run.partial) p.best.try_emplace(platform, best_rate{1 / seconds, profile_noise});
-    }
-  }
-  return problems;
-}
-
 std::vector<weight> default_weights(const report_data& all,
                                     const std::vector<rated_problem>& problems) {
   origin first = origin::table;
   for (const auto& p : all.platforms) first = std::min(first, p.kind);
-  const auto peers =
-      static_cast<size_t>(std::ranges::count(all.platforms, first, &report_platform::kind));
-  std::set<std::string> ran;
-  for (const auto& e : all.entries) {
-    if (e.kind == first) ran.insert(e.problem());
-  }
+  const auto peers = static_cast<size_t>(std::ranges::count_if(
+      all.platforms, [&](const auto& p) { return p.kind == first && !p.is_host_of_gpu; }));
+  const auto shared = sharers(all, problems, first);
+  const bool by_list = std::ranges::any_of(problems, &rated_problem::listed);
+  const bool all_gpus = std::ranges::all_of(all.runs, [](const auto& entry) {
+    return !entry.first.suite || entry.first.platforms[offered_platform(entry.first)].facts.gpu;
+  });
+  const auto is_scored = [&](const rated_problem& p) {
+    // An empty launch times the runtime, and says nothing of memory.
+    if (p.kernel == "latency/launch" && problems.size() > 1) return false;
+    if (by_list) return p.listed && (p.family() != "transfer" || all_gpus);
+    // The tools behind logs differ in their kernels, but all have this one.
+    return (first == origin::imported && p.name == "stream/triad, f64") ||
+           (!shared.empty() && std::ranges::includes(p.tried, shared) &&
+            !is_part_of_curve(p, problems));
+  };
   double profiled_seconds = 0;
   for (const auto& p : problems) profiled_seconds += p.seconds;
   std::map<std::string, std::vector<size_t>> families;
   for (size_t i = 0; i < problems.size(); ++i) {
     const auto& p = problems[i];
-    // A CPU has no transfers, and the tools behind logs differ in their kernels.
-    const bool needs_all = p.family() == "transfer" || first == origin::imported;
-    const bool counts =
-        p.seconds > 0 ? (all.profiles.size() >= peers || ran.empty()) &&
-                            counts_in_profile(p, p.seconds / profiled_seconds, all)
-                      : ran.contains(p.name) && !is_part_of_curve(p, problems) &&
-                            (!needs_all || p.best.size() >= peers || p.name == "stream/triad, f64");
+    const bool counts = p.seconds > 0 ? (all.profiles.size() >= peers || shared.empty()) &&
+                                            counts_in_profile(p, p.seconds / profiled_seconds, all)
+                                      : is_scored(p);
     if (counts) families[p.family()].push_back(i);
   }
   std::vector<weight> found;
@@ -187,7 +182,7 @@ std::vector<weight> read_weights(const std::string& path, const report_data& all
                                  const std::vector<rated_problem>& problems) {
   const auto file = read_file(path, max_result_bytes);
   auto found = looks_like_json(file) ? weights_of_profile(file, all, problems)
-                                     : weights_of_table(read_file(path), problems);
+                                     : weights_of_table(read_file(path), all, problems);
   if (found.empty()) file.fail("no kernel has a weight above 0");
   return found;
 }

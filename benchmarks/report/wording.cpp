@@ -25,17 +25,19 @@ std::string few_of(std::vector<std::string> names, size_t most,
 std::string winner_by(const report_data& all, const decision& d,
                       std::optional<double> offer::* figure, const std::string& what) {
   auto offers = d.offers;
-  std::erase_if(offers, [&](const offer& o) { return !(o.*figure); });
+  std::erase_if(offers, [&](const offer& o) { return !(o.*figure) || !o.competes; });
   if (offers.size() < 2) return "";
   std::ranges::stable_sort(offers, std::greater(), figure);
   const offer& best = offers[0];
+  if (best.*figure == 0.0) return "The budget buys no unit of any offer.";
+  if (offers[1].*figure == 0.0)
+    return "The budget buys units only of " + offer_name(all, best) + ".";
   const auto lead_over = [&](const offer& o) {
     return (best.*figure).value_or(1) / (o.*figure).value_or(1);
   };
   std::vector<std::string> tied;
   for (const auto& o : offers) {
-    if (std::log(lead_over(o)) <= std::hypot(best.uncertainty, o.uncertainty))
-      tied.push_back(offer_name(all, o));
+    if (is_tie(best, o, lead_over(o))) tied.push_back(offer_name(all, o));
   }
   if (tied.size() > 1)
     return fmt::format("{} are tied for the highest {}, within noise.", few_of(tied, 3), what);
@@ -47,14 +49,19 @@ std::string winner_by(const report_data& all, const decision& d,
 statement rules_statement(const report_data& all, const decision& d) {
   std::map<std::string, std::vector<std::string>> breakers;
   for (const auto& o : d.offers) {
-    for (const auto& rule : o.rules_broken)
+    if (all.platforms[o.platform].kind == origin::predicted) continue;
+    for (const auto& rule : o.rules_broken())
       breakers[rule].push_back(shortened(all.platforms[o.platform].label, 30));
   }
   statement s{"Run rules", {}};
   for (const auto& [rule, names] : breakers)
     s.sentences.push_back(fmt::format("{}, for {}.", rule, few_of(names, 5)));
-  if (s.sentences.empty())
-    s.sentences.emplace_back("Every run kept the rules that its file can show.");
+  const bool any_kept =
+      std::ranges::any_of(d.offers, [](const offer& o) { return o.broken.empty(); });
+  if (any_kept)
+    s.sentences.emplace_back(s.sentences.empty()
+                                 ? "Every run kept the rules that its file can show."
+                                 : "An offer that broke a rule has no rank, and wins nothing.");
   return s;
 }
 
@@ -87,15 +94,16 @@ statement weights_statement(const decision& d) {
     shares.push_back(shortened(w.name, 30) + ' ' + percent(w.value / sum));
   statement s{"Weights", {fmt::format("The score weighs {}.", few_of(shares, 7))}};
   if (d.weights.size() < 2 ||
-      std::ranges::count_if(d.offers, [](const offer& o) { return o.score.has_value(); }) < 2)
+      std::ranges::count_if(d.offers, [](const offer& o) { return o.rank > 0; }) < 2)
     return s;
   if (d.sensitivity.empty())
-    s.sentences.emplace_back("The winner stays the same when any one weight is halved or doubled.");
+    s.sentences.emplace_back(
+        "Each winner stays the same when any one weight is halved or doubled.");
   for (size_t i = 0; i < std::min<size_t>(4, d.sensitivity.size()); ++i)
     s.sentences.push_back(d.sensitivity[i]);
   if (d.sensitivity.size() > 4)
-    s.sentences.push_back(fmt::format("The winner changes in {} too.",
-                                      counted(d.sensitivity.size() - 4, "more case")));
+    s.sentences.push_back(
+        fmt::format("A winner changes in {} too.", counted(d.sensitivity.size() - 4, "more case")));
   return s;
 }
 
@@ -123,13 +131,18 @@ std::string offer_name(const report_data& all, const offer& o) {
 }
 
 std::vector<std::string> verdict_of(const report_data& all, const decision& d) {
-  std::vector<std::string> lines{winner_by(all, d, &offer::score, "score"),
-                                 winner_by(all, d, &offer::per_price, "score for its price"),
-                                 winner_by(all, d, &offer::per_watt, "score per watt")};
+  std::vector<std::string> lines;
+  for (const auto& by : criteria) lines.push_back(winner_by(all, d, by.figure, by.words));
+  const auto rivals = std::ranges::count_if(d.offers, &offer::competes);
+  if (rivals == 1 && d.offers.size() > 1) {
+    const offer& alone = *std::ranges::find_if(d.offers, &offer::competes);
+    lines[0] =
+        offer_name(all, alone) + (alone.broken.empty() ? " is the only offer that kept the rules."
+                                                       : " is the only offer that was measured.");
+  }
   if (lines[0].empty()) lines[0] = winner_by(all, d, &offer::triad, "triad bandwidth");
-  if (!lines[0].empty() && d.offers[0].score && !d.offers[0].rules_broken.empty() &&
-      d.offers[1].score)
-    lines[0] += fmt::format(" The run on {} broke the rules.", offer_name(all, d.offers[0]));
+  if (rivals > 1 && !lines[0].empty() && d.offers[0].of_suite && !d.offers[0].broken.empty())
+    lines[0] += " No run kept the rules.";
   std::erase(lines, "");
   lines.insert(lines.end(), d.warnings.begin(), d.warnings.end());
   return lines;
@@ -149,7 +162,7 @@ std::string score_note(const report_data& all, const decision& d) {
   auto note = fmt::format(
       "The score is the weighted geometric mean of a machine's rates over those of {}. Offers "
       "within noise of each other "
-      "share a rank. Price and watts count all the devices on offer.",
+      "share a rank. Every figure counts all the devices on offer.",
       shortened(all.platforms[*d.baseline].label, 48));
   std::set<std::string> bases;
   for (const auto& [run, places] : all.runs) {
@@ -241,28 +254,14 @@ std::string rank_text(const offer& o) {
 std::string score_text(const offer& o) {
   if (!o.score) return "-";
   if (o.is_bound) return "at most " + format_number(*o.score);
+  if (o.uncertainty > 0.5) return format_number(*o.score) + ", too noisy";
   const int digits = std::clamp(2 - static_cast<int>(std::floor(std::log10(*o.score))), 0, 9);
   return fmt::format("{0:.{2}f} \u00b1{1:.{2}f}", *o.score, *o.score * o.uncertainty, digits);
 }
 
-cell_table families_table(const report_data& all, const decision& d) {
-  cell_table table{{"machine"}, 1, {}};
-  if (!d.baseline || d.offers.size() < 2) return table;
-  const auto shown = std::vector(
-      d.weights.begin(), d.weights.begin() + std::min<std::ptrdiff_t>(8, std::ssize(d.weights)));
-  for (const auto& w : shown) table.titles.push_back(shortened(w.name, 24));
-  for (const auto& o : d.offers) {
-    std::vector row{offer_name(all, o)};
-    for (const auto& w : shown) {
-      const auto rate = relative_rate(d, w, o.platform, *d.baseline);
-      const bool is_bound = rate && std::ranges::any_of(w.shares, [&](const auto& entry) {
-                              return d.problems[entry.first].best.at(o.platform).is_bound;
-                            });
-      row.push_back(rate ? (is_bound ? "at most " : "") + format_number(*rate) : "-");
-    }
-    if (std::ranges::count(row, "-") < std::ssize(shown)) table.rows.push_back(row);
-  }
-  return table;
+std::string rules_text(const report_data& all, const offer& o) {
+  if (all.platforms[o.platform].kind == origin::predicted) return "-";
+  return o.broken.empty() ? "kept" : "broken";
 }
 
 cell_table profiles_table(const report_data& all, const decision& d) {

@@ -155,6 +155,8 @@ void add_figure_columns(std::vector<column>& to, const case_group& cases, const 
   add("of roof", metric::roofline_efficiency, percent);
   if (on.facts.peak_bytes_per_second && !by_accesses)
     add("of peak", metric::peak_efficiency, percent);
+  add("W", metric::watts, format_number);
+  add("GB/J", metric::bytes_per_joule, gigabytes);
   add_figure(predicted ? "error" : "spread", metric::items_per_second,
              [predicted](const case_result& c) -> std::string {
                // One or two samples would pass for steady.

@@ -79,6 +79,11 @@ std::string platform_tables(const run_result& run, size_t p) {
   auto text = platform_summary(run.platforms[p]) +
               (run.predicted ? "" : roof_range(cases) + against_published(run.platforms[p], cases));
   if (cases.empty()) return text;
+  if (const platform& on = run.platforms[p]; !on.energy_missing.empty()) {
+    text += wrapped("Energy was not measured: " + on.energy_missing + ".");
+  } else if (!on.energy_domains.empty()) {
+    text += wrapped("W and GB/J count the energy of: " + joined(on.energy_domains) + ".");
+  }
   for (const auto& family : group_by(cases, [](const auto& c) { return c.family; }))
     text += family_tables(family, run.platforms[p], run.suite.has_value());
   const bool has_fits = text.find(" fits ") != std::string::npos;
@@ -89,6 +94,7 @@ std::string platform_tables(const run_result& run, size_t p) {
         "fits goes by the cache sizes that the system reports. A virtual machine may get less.\n";
   if (run.suite)
     text += "best is the rate in the fastest sample, which STREAM and Spatter report.\n";
+  if (run.duration_seconds > 0) text += sustained_text(cases, run.duration_seconds);
   for (const auto* c : cases) {
     if (!c->tuned_from.empty())
       text += wrapped(fmt::format("{} ran with {}, from '{}'.", c->name,

@@ -28,6 +28,9 @@ std::string loop_words(const std::string& name);
 /// What a platform's scaling, NUMA nodes, latencies and transfers come to.
 std::string machine_summary(const run_result& run, size_t platform);
 
+/// Each case's sustained rate beside its first, and its course.
+std::string sustained_text(const case_group& cases, double duration);
+
 /// Whether the suite kept its size rule, and what it skipped.
 std::string suite_summary(const suite_facts& suite);
 

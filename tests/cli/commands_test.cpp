@@ -110,8 +110,8 @@ TEST_F(Commands, ListAndHelpStartNothing) {
   EXPECT_EQ(call({"list", "--format", "json"}), 0);
   EXPECT_EQ(parse_json(out)["cases"].Size(), 5);
   for (const auto* name :
-       {"run", "list", "machine", "space", "tune", "compare", "gate", "report", "network", "model",
-        "model roofline", "model memory", "model hong-kim"}) {
+       {"run", "list", "machine", "space", "tune", "compare", "gate", "report", "check", "accept",
+        "network", "model", "model roofline", "model memory", "model hong-kim"}) {
     auto words = split(name, " ");
     words.emplace_back("--help");
     EXPECT_EQ(call(words), 0);

@@ -84,7 +84,7 @@ std::string stream_log(const std::string& elements, const std::string& triad,
 
 TEST_F(Offers, TheScoreIsAWeightedGeometricMean) {
   const auto prices =
-      folder.write("p.csv", "label,price,watts,devices\na,1000,100,1\nb,5000,200,2\n");
+      folder.write("p.csv", "label,price,watts,devices\na,1000,100,1\nb,2500,100,1\n");
   // The families weigh alike: sqrt(1/4 * sqrt(4 * 9)).
   const auto& best = ranking(two_machines(), {"--machines", prices})[0];
   EXPECT_STREQ(best["label"].GetString(), "b");
@@ -123,29 +123,15 @@ TEST_F(Offers, ABadWeightOrBaselineIsRefusedByName) {
   EXPECT_THAT(complaint({"report", files[0], "--baseline", "other"}), HasSubstr("'other'"));
 }
 
-TEST_F(Offers, NoiseTiesAndAGapDeniesAScore) {
-  const auto& all = ranking({file("gap", {{"stream/triad", 9}}),
-                             file("a", {{"stream/triad", 1}, {"apps/lbm", 1}}),
-                             file("b", {{"stream/triad", 1.02}, {"apps/lbm", 1}}),
-                             file("c", {{"stream/triad", 0.8}, {"apps/lbm", 1}})});
+TEST_F(Offers, RunsAreScoredOnWhatTheyShareAndNoiseTies) {
+  const auto& all =
+      ranking({file("other", {{"apps/wave", 9}}), file("a", {{"stream/triad", 1}, {"apps/lbm", 1}}),
+               file("b", {{"stream/triad", 1.02}, {"apps/lbm", 1}, {"apps/vadv", 9}}),
+               file("c", {{"stream/triad", 0.8}, {"apps/lbm", 1}})});
   EXPECT_EQ(all[1]["rank"].GetInt(), 1);
   EXPECT_EQ(all[2]["rank"].GetInt(), 3);
   EXPECT_TRUE(all[3]["score"].IsNull());
   EXPECT_STREQ(all[3]["missing"][0].GetString(), "apps/lbm, f64");
-}
-
-TEST_F(Offers, TheRulesAreCheckedFromTheFile) {
-  auto run =
-      run_of({{"stream/triad", 1}, {"apps/lbm", 1}, {"sparse/gather", 1}, {"latency/chase", 1}});
-  run.suite = {"procurement", true};
-  EXPECT_TRUE(ranking({folder.write("a.json", to_json(run))})[0]["rules_kept"].GetBool());
-  // One element short of four times the cache.
-  run.cases[0].shape = {16 * MiB - 1};
-  run.cases[1].labels = {"unbound_threads"};
-  const auto& broken = ranking({folder.write("a.json", to_json(run))})[0]["rules_broken"];
-  ASSERT_EQ(broken.Size(), 2);
-  EXPECT_THAT(broken[0].GetString(), HasSubstr("unbound"));
-  EXPECT_THAT(broken[1].GetString(), HasSubstr("four times"));
 }
 
 TEST_F(Offers, ALogIsComparedOnBandwidthAndLeavesTheLayoutsAlone) {

@@ -108,6 +108,7 @@ RAFTER_HOST_INLINE void store_lanes(T* to, const pack<T, N>& value, lane_mask la
     for (int i = 0; i < pack<T, N>::parts; ++i) {
       auto* line = reinterpret_cast<T(*)[width]>(to + i * width);
       const auto own = static_cast<std::uint16_t>(lanes >> i * width);
+      // NOLINTNEXTLINE(bugprone-branch-clone): the instructions differ.
       if constexpr (sizeof(T) == 8) {
         asm("vmovdqu64 %1, %0%{%2%}" : "+m"(*line) : "v"(value.part[i]), "Yk"(own));
       } else {

@@ -3,6 +3,7 @@
 #include "rafter/benchmarks/engine/runtime/spaces.hpp"
 #include "rafter/benchmarks/host/chips.hpp"
 #include "rafter/benchmarks/support/error.hpp"
+#include "rafter/benchmarks/support/text.hpp"
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 
@@ -50,6 +51,12 @@ int64_t gpu_address() {
   for (const int part : {device.pciDomainID, device.pciBusID, device.pciDeviceID})
     identity += ':' + std::to_string(part);
   return static_cast<int64_t>(std::hash<std::string>()(identity) >> 16);
+}
+
+std::string gpu_bus() {
+  std::array<char, 32> bus{};
+  check(RAFTER_GPU(DeviceGetPCIBusId)(bus.data(), bus.size(), Kokkos::device_id()));
+  return lower_case(bus.data());
 }
 
 machine describe_gpu() {

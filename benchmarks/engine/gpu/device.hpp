@@ -13,5 +13,7 @@ machine describe_gpu();
 
 /// A number that tells it from the others of its node, and is the same in every process.
 int64_t gpu_address();
+/// Its PCI address as Linux writes it, or nothing.
+std::string gpu_bus();
 
 }  // namespace rafter

@@ -53,6 +53,12 @@ int64_t gpu_address() {
   return static_cast<int64_t>(std::hash<std::string>()({id.begin(), id.end()}) >> 16);
 }
 
+std::string gpu_bus() {
+  const auto device = chosen_device();
+  return device.has(sycl::aspect::ext_intel_pci_address) ? device.get_info<intel::pci_address>()
+                                                         : "";
+}
+
 machine describe_gpu() {
   const auto device = chosen_device();
   machine m;

@@ -97,7 +97,8 @@ struct sampled_layout {
   static constexpr int whole_dimensions() {
     int64_t points = 1;
     for (int d = 0; d < rank; ++d) {
-      if (map(3).run == (points *= primes[d])) return d + 1;
+      points *= primes[d];
+      if (map(3).run == points) return d + 1;
     }
     return 0;
   }

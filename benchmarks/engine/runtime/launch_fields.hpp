@@ -198,10 +198,8 @@ struct launcher {
   template <int Rank, bool Whole, bool Coloured, class... Fields>
   double on_fields(const std::tuple<Fields...>& /*all*/) const {
     using last = std::tuple_element_t<last_of_full_rank<Fields...>(), std::tuple<Fields...>>;
-    using order = typename last::order;
-    if constexpr (Rank == 1) {
-      return in_order<Rank, Kokkos::LayoutLeft, Whole, Coloured, Fields...>();
-    } else if constexpr (last::fastest != unknown_dimension) {
+    using order = std::conditional_t<Rank == 1, Kokkos::LayoutLeft, typename last::order>;
+    if constexpr (Rank == 1 || last::fastest != unknown_dimension) {
       return in_order<Rank, order, Whole, Coloured, Fields...>();
     } else if (grid.is_left(last_of_full_rank<Fields...>())) {
       return in_order<Rank, Kokkos::LayoutLeft, Whole, Coloured, Fields...>();

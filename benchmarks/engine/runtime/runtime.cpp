@@ -117,9 +117,11 @@ class kokkos_runtime final : public runtime {
   std::unique_ptr<backend> open([[maybe_unused]] const std::string& name) const override {
 #ifdef RAFTER_HAS_DEVICE
     if (name == device_target::name()) {
-      return std::make_unique<kokkos_backend<device_target>>(describe_gpu(), placement{.cores = {
-                                                               gpu_address()
-                                                             }});
+      placement where;
+      where.cores = {gpu_address()};
+      where.capacity = count_gpus();
+      where.bus = gpu_bus();
+      return std::make_unique<kokkos_backend<device_target>>(describe_gpu(), where);
     }
 #endif
     return std::make_unique<kokkos_backend<host_target>>(host_.facts, host_.threads);
