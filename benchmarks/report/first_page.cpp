@@ -94,7 +94,7 @@ std::string first_page(const report_data& all, const decision& d) {
     tables.table(families);
     tables.paragraph(
         "Each figure is the geometric mean of a family's rates over the baseline's. The score is "
-        "their product, each raised to the weight above it.");
+        "their product, each raised to its weight.");
   }
   html += fmt::format("<div class=\"terms{}\">{}</div>", d.offers.size() > 6 ? " many" : "",
                       tables.html());

@@ -145,25 +145,27 @@ std::vector<std::string> sensitivity_of(const report_data& all, const decision& 
                                         size_t baseline) {
   std::vector<std::string> found;
   for (const auto& by : criteria) {
-    const auto leader = [&](const std::vector<weight>& weights) {
-      return std::ranges::max_element(
-                 d.offers, {},
-                 [&](const offer& o) {
-                   return o.rank > 0 ? (o.*by.figure).value_or(0) / o.score.value_or(1) *
-                                           score_of(d, weights, o.platform, baseline)
-                                     : 0;
-                 })
-          ->platform;
+    const auto leader = [&](const std::vector<weight>& weights) -> const offer& {
+      return *std::ranges::max_element(d.offers, {}, [&](const offer& o) {
+        return o.rank > 0 ? (o.*by.figure).value_or(0) / o.score.value_or(1) *
+                                score_of(d, weights, o.platform, baseline)
+                          : 0;
+      });
     };
+    const offer& winner = leader(d.weights);
     for (size_t i = 0; i < d.weights.size() && d.weights.size() > 1; ++i) {
       for (const double factor : {0.5, 2.0}) {
         auto weights = d.weights;
         weights[i].value *= factor;
-        if (const size_t other = leader(weights); other != leader(d.weights))
-          found.push_back(
-              fmt::format("{} leads{} if the weight of {} is {}.", all.platforms[other].label,
-                          by.figure == &offer::score ? "" : std::string(" in the ") + by.words,
-                          weights[i].name, factor < 1 ? "halved" : "doubled"));
+        const offer& other = leader(weights);
+        // One that is tied with the winner is no news.
+        if (!is_tie(winner, other,
+                    (winner.*by.figure).value_or(1) / (other.*by.figure).value_or(1)) &&
+            &other != &winner)
+          found.push_back(fmt::format(
+              "{} leads{} if the weight of {} is {}.", all.platforms[other.platform].label,
+              by.figure == &offer::score ? "" : std::string(" in the ") + by.words, weights[i].name,
+              factor < 1 ? "halved" : "doubled"));
       }
     }
   }

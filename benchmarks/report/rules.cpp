@@ -111,15 +111,22 @@ void check_cores(const run_result& run, const platform& on, broken_rules& broken
   }
 }
 
-/// This program's if any run of the suite has it, and otherwise the most common.
-std::string tender_release(const report_data& all) {
+/// This program's if any run of the suite has it, and otherwise those that most offers have.
+std::set<std::string> tender_releases(const report_data& all) {
   std::map<std::string, std::set<size_t>> offers;
+  size_t most = 0;
   for (const auto& [run, places] : all.runs) {
-    if (run.suite) offers[release_of(run.build)].insert(places.front());
+    if (!run.suite) continue;
+    auto& users = offers[release_of(run.build)];
+    users.insert(places.front());
+    most = std::max(most, users.size());
   }
-  auto own = release_of(describe_build());
-  if (offers.empty() || offers.contains(own)) return own;
-  return std::ranges::max_element(offers, {}, [](const auto& o) { return o.second.size(); })->first;
+  if (const auto own = release_of(describe_build()); offers.contains(own)) return {own};
+  std::set<std::string> common;
+  for (const auto& [release, users] : offers) {
+    if (users.size() == most) common.insert(release);
+  }
+  return common;
 }
 
 }  // namespace
@@ -158,15 +165,15 @@ broken_rules check_offer(const report_data& all, size_t platform) {
   const auto& on = all.platforms[platform];
   if (on.kind == origin::predicted) return {{"Suite: there is only a prediction", ""}};
   broken_rules broken;
-  const auto release = tender_release(all);
+  const auto releases = tender_releases(all);
   std::set<std::pair<std::string, int>> devices;
   for (const auto& [run, places] : all.runs) {
     const auto p = static_cast<size_t>(std::ranges::find(places, platform) - places.begin());
     if (p == places.size() || run.predicted) continue;
     broken.merge(check_run(run, p, on.peak));
     devices.emplace(run.platforms[p].facts.name, run.platforms[p].facts.units);
-    if (run.suite &&
-        (run.build.version != describe_build().version || release_of(run.build) != release))
+    if (run.suite && (run.build.version != describe_build().version ||
+                      !releases.contains(release_of(run.build))))
       broken.emplace("Build: it is not the tender's release",
                      fmt::format("it is {} {}", run.build.version, run.build.commit));
   }

@@ -51,7 +51,9 @@ const std::map<std::string, needed>& listed_cases() {
 std::string listed_name(const case_result& c) {
   auto name = c.family + '/' + c.kernel;
   for (const auto& a : c.axes) {
-    if (a.name != "backend" && !c.tuning.contains(a.name)) name += '/' + a.name + ':' + a.text();
+    const bool is_parameter =
+        std::ranges::count(axis_definitions(), a.name, &axis_definition::name) == 0;
+    if (a.name != "backend" && !is_parameter) name += '/' + a.name + ':' + a.text();
   }
   return name;
 }

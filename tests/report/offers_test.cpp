@@ -106,7 +106,7 @@ TEST_F(Offers, TheScoreIsAWeightedGeometricMean) {
   EXPECT_THAT(out, AllOf(HasSubstr("b has the highest score: 1.22 times that of a."),
                          HasSubstr("a has the highest score for its price")));
   EXPECT_EQ(too_wide(out), "");
-  EXPECT_THAT(folder.read("r.csv"), ::testing::ContainsRegex("ranking,+1,b,measured,1.22"));
+  EXPECT_THAT(folder.read("r.csv"), ::testing::ContainsRegex("ranking,.*,1,b,measured,1.22"));
 }
 
 TEST_F(Offers, ABadWeightOrBaselineIsRefusedByName) {

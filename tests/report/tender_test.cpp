@@ -75,7 +75,8 @@ TEST_F(Tender, TheScoreIsFreeOfOrderNamesExtraCasesAndBaseline) {
       speed_up(extra, 10);
       extra.name += "/extra" + std::to_string(n);
       std::erase_if(extra.axes, [](const axis& a) { return a.name == "type" || a.name == "pad"; });
-      extra.axes.push_back(n % 2 == 0 ? axis{"type", "f32"} : axis{"row_pad", int64_t{8}});
+      extra.axes.push_back(extra.family == "stream" ? axis{"type", "f32"}
+                                                    : axis{"row_pad", int64_t{8}});
       run.cases.push_back(extra);
     }
     std::ranges::shuffle(run.cases, random);
