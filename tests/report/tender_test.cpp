@@ -74,7 +74,8 @@ TEST_F(Tender, TheScoreIsFreeOfOrderNamesExtraCasesAndBaseline) {
       auto extra = run.cases[random() % run.cases.size()];
       speed_up(extra, 10);
       extra.name += "/extra" + std::to_string(n);
-      std::erase_if(extra.axes, [](const axis& a) { return a.name == "type" || a.name == "pad"; });
+      std::erase_if(extra.axes,
+                    [](const axis& a) { return a.name == "type" || a.name == "row_pad"; });
       extra.axes.push_back(extra.family == "stream" ? axis{"type", "f32"}
                                                     : axis{"row_pad", int64_t{8}});
       run.cases.push_back(extra);
