@@ -47,8 +47,8 @@ TEST(Selection, OnlySoAIsPadded) {
               ElementsAre("apps/wave/impl:tuned/layout:field_last/order:left/row_pad:8/type:f64",
                           "apps/wave/impl:tuned/layout:separate/order:left/row_pad:8/type:f64"));
   EXPECT_THAT(
-      names_of({{"apps/wave"}, {{"impl", "tuned"}, {"order", "right"}, {"field_pad", "8"}}}),
-      ElementsAre("apps/wave/impl:tuned/layout:field_first/order:right/field_pad:8/type:f64"));
+      names_of({{"apps/wave"}, {{"impl", "tuned"}, {"field_pad", "8"}}}),
+      ElementsAre("apps/wave/impl:tuned/layout:field_last/order:left/field_pad:8/type:f64"));
   EXPECT_EQ(names_of({{"stencil/star7"}, {{"row_pad", "0"}}}), names_of({{"stencil/star7"}, {}}));
 }
 
