@@ -89,7 +89,12 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 # Pages are not counted in a program that has memory on a GPU.
 if(NOT CMAKE_CROSSCOMPILING AND NOT rafter_device)
-  add_test(NAME any_program COMMAND plain_tests --gtest_filter=AnyProgram*)
+  set(profile_tests AnyProgram*)
+  if(RAFTER_SANITIZE)
+    # These hold the counts to within 5%, which takes programs and a tool that are built for speed.
+    string(APPEND profile_tests :-*.BytesAreRightOrAbsent:*.FlopsAndBytesAgree*:*.PlantedLayoutFaults*)
+  endif()
+  add_test(NAME any_program COMMAND plain_tests --gtest_filter=${profile_tests})
   add_test(NAME gated_program COMMAND plain_tests --gtest_filter=Gated*)
 endif()
 if(NOT CMAKE_CROSSCOMPILING AND NOT RAFTER_SANITIZE)
