@@ -301,12 +301,14 @@ TEST(Views, IntegersAreExactBesideFloatsAndNeverDoTheArithmetic) {
   constexpr int n = 37, large = (1 << 24) + 1;
   const Kokkos::View<int*> cell("cell", n), half("half", n);
   const Kokkos::View<float*> weight("weight", n), felt("felt", n), table("table", 10);
-  Kokkos::parallel_for(
-      "inputs", n, KOKKOS_LAMBDA(int i) {
-        cell(i) = i == 20 ? 2 * large : i - 3;
-        weight(i) = static_cast<float>(i % 4);
-        if (i < 10) table(i) = static_cast<float>(i * i);
-      });
+  const auto fill = [](const auto& view, const auto& value) {
+    const auto host = Kokkos::create_mirror_view(view);
+    for (int i = 0; i < view.extent_int(0); ++i) host(i) = value(i);
+    Kokkos::deep_copy(view, host);
+  };
+  fill(cell, [](int i) { return i == 20 ? 2 * large : i - 3; });
+  fill(weight, [](int i) { return static_cast<float>(i % 4); });
+  fill(table, [](int i) { return static_cast<float>(i * i); });
   launch(interpolate{table}, views(Kokkos::View<const int*>(cell), weight), views(felt, half));
   const auto felt_here = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), felt);
   const auto half_here = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), half);

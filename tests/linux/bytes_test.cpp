@@ -74,6 +74,12 @@ TEST_F(AnyProgramOnX86, BytesAreRightOrAbsent) {
   EXPECT_NEAR(row("triad")["flops"].GetDouble() / (1 << 20), 3, 0.3);
 }
 
+TEST_F(AnyProgramOnX86, EveryKindOfKernelIsFollowedToItsEnd) {
+  profile("faults", "3");
+  profile("counts", "10");
+  expect_bytes("k1", 2, 1);
+}
+
 TEST_F(AnyProgramOnX86, FlopsAndBytesAgreeWithTheSource) {
   profile("counts", "10");
   const auto expect = [&](const char* name, double read, double written, double flops) {

@@ -110,7 +110,7 @@ class cpu_columns {
   void share(T* scratch, int part, int parts) const {
     const auto& c = columns_;
     // Unless columns hold whole blocks of points, the next one is at no fixed distance.
-    const bool regular = Left || !in_blocks<S> || c.levels % static_cast<int>(S) == 0;
+    const bool regular = Left || !in_blocks<S> || c.levels % std::max(1, static_cast<int>(S)) == 0;
     const int64_t packs = ceil_div(c.ni, wide);
     const int64_t last = share_begin(packs * c.nj, part + 1, parts);
     const int64_t low = keeps_edges<K> ? -c.margin.low[c.along] : radius;

@@ -244,6 +244,21 @@ struct pack {
   }
   RAFTER_INLINE friend pack min(const pack& a, const pack& b) { return select(b < a, b, a); }
   RAFTER_INLINE friend pack max(const pack& a, const pack& b) { return select(a < b, b, a); }
+  // CUDA has these for integers, which would compete likewise.
+#define RAFTER_WITH_NUMBERS(name)                           \
+  template <class Number>                                   \
+    requires std::is_arithmetic_v<Number>                   \
+  RAFTER_INLINE friend pack name(const pack& a, Number b) { \
+    return name(a, pack(b));                                \
+  }                                                         \
+  template <class Number>                                   \
+    requires std::is_arithmetic_v<Number>                   \
+  RAFTER_INLINE friend pack name(Number a, const pack& b) { \
+    return name(pack(a), b);                                \
+  }
+  RAFTER_WITH_NUMBERS(min)
+  RAFTER_WITH_NUMBERS(max)
+#undef RAFTER_WITH_NUMBERS
   RAFTER_INLINE friend pack abs(const pack& x) { return max(x, -x); }
   /// The compiler fuses it where the chip can.
   RAFTER_INLINE friend pack fma(const pack& a, const pack& b, const pack& c) { return a * b + c; }
