@@ -277,7 +277,8 @@ TEST(Views, SubviewsOfRecordsTakeTheTraversalOfAnAoS) {
     return Kokkos::subview(x.view(), f, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL);
   };
   // The loop over a box has no such parameter.
-  launch(two_shifts{}, views(field(0), field(1)), views(field(2)), {{"depth", 1}});
+  const char* const only_tuned = is_device<Kokkos::DefaultExecutionSpace> ? "block_y" : "depth";
+  launch(two_shifts{}, views(field(0), field(1)), views(field(2)), {{only_tuned, 1}});
   const auto host = on_host(x);
   EXPECT_EQ(host({7, 1, 2}, 2), 5 + 106 + 107);
   EXPECT_EQ(host({7, 1, 2}, 1), 107);
