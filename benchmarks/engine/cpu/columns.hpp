@@ -50,6 +50,7 @@ class cpu_columns {
         const int64_t row =
             grid.template beside<grid_type::template dj<DX, DY>>(this->j, this->columns.nj);
         const int64_t at = grid_type::index(a, this->i + grid_type::template di<DX, DY>, row, z);
+#ifndef RAFTER_DEVICE_PASS
         if constexpr (Left && S == storage_class::interleaved && Field < read_count<K>) {
           if (a.stride == read_count<K>) {
             pack<T, wide> all[read_count<K>];
@@ -57,6 +58,7 @@ class cpu_columns {
             return all[Field];
           }
         }
+#endif
         return Left ? cpu::load<S, wide>(grid.fields[Field], at, a.stride)
                     : pack<T, wide>::gather(grid.fields[Field] + cpu::offset<S>(at, a.stride),
                                             lane_stride(a));
