@@ -75,14 +75,15 @@ class cpu_box {
   double tiles(T* scratch, int part, int parts) const {
     double result = identity_of<K, double>();
     const int64_t across = ceil_div(grid_.end[0] - grid_.begin[0], block_x_);
-    for_each_march(
-        across * ceil_div(grid_.rows(), block_y_), grid_.planes(), std::max(1, grid_type::radius),
-        part, parts, [&](int64_t tile, int64_t z0, int64_t z1) {
-          const auto own =
-              may_go_scalar && scalar_ ? &cpu_box::march<may_go_scalar> : &cpu_box::march<false>;
-          result = reduced<K>(result, (this->*own)(grid_.begin[0] + tile % across * block_x_,
-                                                   tile / across * block_y_, z0, z1, scratch));
-        });
+    for_each_march(across * ceil_div(grid_.rows(), block_y_), grid_.planes(),
+                   std::max(1, grid_type::radius), part, parts,
+                   [&](int64_t tile, int64_t z0, int64_t z1) {
+                     const int64_t x0 = grid_.begin[0] + tile % across * block_x_;
+                     const int64_t y0 = tile / across * block_y_;
+                     result = reduced<K>(result, may_go_scalar && scalar_
+                                                     ? march<may_go_scalar>(x0, y0, z0, z1, scratch)
+                                                     : march<false>(x0, y0, z0, z1, scratch));
+                   });
     cpu::finish_stores(stream_);
     return result;
   }
