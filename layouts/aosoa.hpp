@@ -16,17 +16,20 @@ template <>
 inline constexpr std::int64_t aosoa_width<Kokkos::HIPSpace> = 64;
 #endif
 
-/// Blocks of a few points, field by field. `Order` decides which points are neighbours.
-template <class T, int Rank, class Order = Kokkos::LayoutLeft, class Space = detail::default_memory,
-          class... Traits>
-class aosoa {
+/// Blocks of `Width` points, field by field. `Order` decides which points are neighbours.
+template <std::int64_t Width, class T, int Rank, class Order = Kokkos::LayoutLeft,
+          class Space = detail::default_memory, class... Traits>
+class aosoa_of {
+  static_assert(Width > 1 && (Width & (Width - 1)) == 0,
+                "AoSoA's width must be a power of two, from 2 up");
+
  public:
   using value_type = T;
   using order = Order;
   using memory_space = typename Space::memory_space;
   static constexpr int rank = Rank;
   static constexpr std::string_view name = "aosoa";
-  static constexpr std::int64_t width = aosoa_width<typename Space::memory_space>;
+  static constexpr std::int64_t width = Width;
   /// (block, field, lane)
   using view_type = Kokkos::View<T** [width], Kokkos::LayoutRight, Space, Traits...>;
 
@@ -34,13 +37,13 @@ class aosoa {
     return {width, width * fields, width, blocks(extents) * width * fields, 1};
   }
 
-  aosoa(const std::string& label, const coordinates<Rank>& extents, int fields)
+  aosoa_of(const std::string& label, const coordinates<Rank>& extents, int fields)
       : view_(detail::on_huge_pages(
             view_type(detail::uninitialised(label), blocks(extents), fields))),
         extents_(extents),
         fields_(fields) {}
 
-  aosoa(T* const* allocations, const coordinates<Rank>& extents, int fields)
+  aosoa_of(T* const* allocations, const coordinates<Rank>& extents, int fields)
       : view_(allocations[0], blocks(extents), fields), extents_(extents), fields_(fields) {}
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(const coordinates<Rank>& at, int field) const {
@@ -66,6 +69,15 @@ class aosoa {
   view_type view_;
   coordinates<Rank> extents_;
   int fields_;
+};
+
+/// With the width that suits the memory space.
+template <class T, int Rank, class Order = Kokkos::LayoutLeft, class Space = detail::default_memory,
+          class... Traits>
+struct aosoa
+    : aosoa_of<aosoa_width<typename Space::memory_space>, T, Rank, Order, Space, Traits...> {
+  using aosoa_of<aosoa_width<typename Space::memory_space>, T, Rank, Order, Space,
+                 Traits...>::aosoa_of;
 };
 
 }  // namespace rafter

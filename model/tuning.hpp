@@ -29,6 +29,9 @@ constexpr bool may_unroll_x(const kernel_info& k) { return k.fields() == 2; }
 constexpr bool may_unroll_y(const kernel_info& k) {
   return k.writes() == 1 && k.reads() <= 4 && (k.rank == 3 || !k.horizontal);
 }
+constexpr bool may_unroll_z(const kernel_info& k) {
+  return may_unroll_y(k) && k.rank == 3 && !k.horizontal;
+}
 
 /// Whether a CPU's stencil first copies each row's fields apart: in AoS, and in AoSoA unless every
 /// row starts a line within a block.

@@ -54,10 +54,16 @@ struct box27 {
     set<out>(p, weighted(p, std::make_integer_sequence<int, 27>()));
   }
 
+  /// In three sums, as one chain of additions would leave the arithmetic units waiting.
   template <class Point, int... N>
   RAFTER_INLINE static auto weighted(const Point& p,
                                      std::integer_sequence<int, N...> /*neighbours*/) {
-    return (... + ((N + 1) / 378.0 * get<in, N % 3 - 1, N / 3 % 3 - 1, N / 9 - 1>(p)));
+    decltype(get<in>(p)) sum[3];
+    const auto add = [&](int n, auto term) __attribute__((always_inline)) {
+      sum[n % 3] = n < 3 ? term : sum[n % 3] + term;
+    };
+    (add(N, (N + 1) / 378.0 * get<in, N % 3 - 1, N / 3 % 3 - 1, N / 9 - 1>(p)), ...);
+    return sum[0] + sum[1] + sum[2];
   }
 
   static double reference(const neighbours& at) {

@@ -6,30 +6,55 @@
 namespace rafter {
 namespace {
 
+bool may_pair_planes(const problem& p) {
+  return p.in_rows && may_unroll_z(p.kernel) && p.contiguous() &&
+         p.grid()[0] * p.element_bytes % 64 == 0;
+}
+
+/// The points of a tile's plane, if all its live planes are to fill half of a thread's cache.
+int64_t fitting_points(const problem& p, const machine& m, const cache_level& cache,
+                       int64_t planes) {
+  return per_thread(cache, m) / 2 / planes / p.element_bytes;
+}
+
+int64_t live_planes(const problem& p) {
+  if (p.interleaved()) return p.stored_fields * (p.widest_reach().span(2) + 1L) + p.kernel.outputs;
+  int64_t planes = p.kernel.outputs;
+  for (const auto& r : p.reaches) planes += r.span(2) + 1;
+  return planes;
+}
+
+/// The rows of a tile that is swept two planes at a time, or 0 if that does not pay. It takes 32
+/// wide registers, and whole rows that stay in the private cache.
+int64_t paired_rows(const problem& p, const machine& m) {
+  if (!may_pair_planes(p) || m.vector_bytes < 64 || p.widest_reach().span(2) == 0) return 0;
+  const int64_t rows =
+      fitting_points(p, m, m.private_cache(), live_planes(p)) * 5 / 4 / p.grid()[0];
+  return rows < std::min<int64_t>(p.grid()[1], 4L * p.kernel.radius) ? 0 : rows;
+}
+
 /// Tiles whose live planes fill half of a thread's private cache. Whole rows make a tile's part of
 /// a plane one stream, and 64 of them make its halo small; for that it may spill into the last
 /// level.
-void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& list) {
-  int64_t planes = p.kernel.outputs;
-  for (const auto& r : p.reaches) planes += r.span(2) + 1;
-  if (p.interleaved())
-    planes = p.stored_fields * (p.widest_reach().span(2) + 1L) + p.kernel.outputs;
+void add_cpu_tiles(const problem& p, const machine& m, std::vector<parameter>& list,
+                   int64_t whole_rows = 0) {
+  const int64_t planes = live_planes(p);
   const auto grid = p.grid();
   // If no plane is read twice, tiles would only shorten the streams.
   const bool reuses = p.interleaved() ? p.widest_reach().span(2) > 0 : planes > p.kernel.fields();
-  const auto fitting = [&](const cache_level& cache) {
-    return per_thread(cache, m) / 2 / planes / p.element_bytes;
-  };
-  const int64_t near = fitting(m.private_cache());
-  const int64_t far = std::max(near, std::min(4 * near, fitting(m.caches.back())));
+  const int64_t near = fitting_points(p, m, m.private_cache(), planes);
+  const int64_t far =
+      std::max(near, std::min(4 * near, fitting_points(p, m, m.caches.back(), planes)));
   const int64_t points =
       reuses ? std::clamp(grid[0] * std::min<int64_t>(grid[1], 64), near, far) : grid[0] * grid[1];
   const int64_t least_rows = std::min<int64_t>(grid[1], 8L * p.kernel.radius);
   const int64_t block_x =
       even_piece(grid[0], std::max<int64_t>(points / least_rows, 2 * KiB / p.element_bytes));
   constexpr int64_t unbounded = int64_t{1} << 40;
-  add_cpu_blocks(p, {block_x, even_piece(grid[1], points / block_x)}, {unbounded, unbounded}, 1,
-                 list);
+  add_cpu_blocks(p,
+                 {whole_rows > 0 ? grid[0] : block_x,
+                  even_piece(grid[1], whole_rows > 0 ? whole_rows : points / block_x)},
+                 {unbounded, unbounded}, 1, list);
 }
 
 /// A long sum over neighbours waits for its own additions, and narrow vectors have too few
@@ -47,16 +72,22 @@ void add_cpu_unrolling(const problem& p, const machine& m, std::vector<parameter
     list.push_back({keys::unroll_x.name, long_kernel && m.vector_bytes < 64 ? 1 : 0, 0, 1});
   if (may_unroll_y(p.kernel) && p.contiguous() && row_bytes % 64 == 0)
     list.push_back({keys::unroll_y.name, common_terms || long_rows ? 1 : 0, 0, 1});
+  if (may_pair_planes(p))
+    list.push_back({keys::unroll_z.name, paired_rows(p, m) > 0 ? 1 : 0, 0, 1});
 }
 
 std::vector<parameter> blocked_parameters(const problem& p, const machine& m) {
   if (!m.gpu) {
     // In rows a buffer lines up the outputs.
     auto list = streaming_stores(p, m, p.in_rows ? p.kernel.outputs > 0 : writes_whole_lines(p));
-    // The lines in flight displace a 64th of the second-level cache.
-    const int64_t bytes = per_thread(m.private_cache(), m) / 64 / std::max(2, p.kernel.reads());
+    const int64_t rows = paired_rows(p, m);
+    // The lines in flight displace a 64th of the second-level cache. Those of two planes go
+    // straight to the first, which they share with the neighbours' rows.
+    const int64_t bytes =
+        rows > 0 ? per_thread(m.caches.front(), m) / (2 * live_planes(p) - 2)
+                 : per_thread(m.private_cache(), m) / 64 / std::max(2, p.kernel.reads());
     list.push_back(cpu_prefetch(p, m, round_up(bytes, m.line_bytes)));
-    add_cpu_tiles(p, m, list);
+    add_cpu_tiles(p, m, list, rows);
     if (p.in_rows) add_cpu_unrolling(p, m, list);
     return list;
   }

@@ -61,6 +61,17 @@ RAFTER_HOST_INLINE void transpose(pack<T, W> (&v)[F]) {
 template <int Lanes, class T, int W, int... L>
 RAFTER_INLINE pack<T, W> shifted(const pack<T, W>& a, const pack<T, W>& b,
                                  std::integer_sequence<int, L...> /*lanes*/) {
+#if defined(__AVX512F__) && !defined(__clang__) && !defined(RAFTER_DEVICE_PASS) && \
+    !defined(RAFTER_NO_INTRINSICS)
+  // GCC would take a general permutation, which needs a register for its indices and a copy.
+  if constexpr (sizeof(a) == 64) {
+    pack<T, W> result;
+    asm("valignd %3, %1, %2, %0"
+        : "=v"(result.part[0])
+        : "vm"(a.part[0]), "v"(b.part[0]), "n"(Lanes * sizeof(T) / 4));
+    return result;
+  }
+#endif
   return detail::picked<(Lanes + L)...>(a, b);
 }
 

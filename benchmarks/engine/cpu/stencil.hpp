@@ -37,7 +37,10 @@ class cpu_stencil {
         block_y_(std::min(grid_.ny, args.task.tuned(keys::block_y))),
         head_(S == storage_class::rows ? cpu::to_line(grid_.fields[field_count<K> - 1]) : 0),
         how_(options(args)),
-        rows_adjoin_(S != storage_class::rows || grid_.is_linear()) {
+        rows_adjoin_(S != storage_class::rows || grid_.is_linear()),
+        pairs_planes_(args.task.tuned(keys::unroll_z) != 0 && rows_adjoin_ && head_ == 0 &&
+                      block_x_ == grid_.nx && grid_.nx % line == 0 &&
+                      grid_.nx >= line + 2 * radius && !how_.buffered) {
     for (int f = 0; f < read_count<K>; ++f) {
       const reach& r = args.task.reaches[f];
       lead_[f] = grid_.of(f).index(0, r.span(2) == 0 ? r.high[1] : 0, r.high[2]);
@@ -149,6 +152,30 @@ class cpu_stencil {
     }
   }
 
+  /// Whole rows [y0, y1) of planes z and z + 1.
+  void two_planes(row_type& row, buffer_type& buffer, int64_t y0, int64_t y1, int64_t z) const {
+    const int64_t nx = grid_.nx;
+    const int64_t first = std::clamp<int64_t>(row_type::ry, y0, y1);
+    const int64_t last = std::clamp(grid_.ny - row_type::ry, first, y1);
+    const auto edge_rows = [&](int64_t begin, int64_t end) {
+      for (int64_t plane = z; plane < z + 2 && begin < end; ++plane)
+        segment(row, buffer, 0, begin, plane, (end - begin) * nx, 2 * plane_);
+    };
+    edge_rows(y0, first);
+    if (first < last) {
+      row.move_to(first, z);
+      const int64_t count = (last - first) * nx;
+      // The lines in flight are shared between the planes.
+      line_options how = how_;
+      how.ahead = std::min(round_up(how_.ahead / 2, line), count);
+      const int64_t turn = count - how.ahead;
+      row.run_two_planes(0, turn, how);
+      if (how.ahead > 0) how.ahead += 2 * plane_ - count;
+      row.run_two_planes(turn, count, how);
+    }
+    edge_rows(last, y1);
+  }
+
   RAFTER_HOT_LOOP void march(int64_t x0, int64_t y0, int64_t z0, int64_t z1) const {
     const int64_t width = std::min(block_x_, grid_.nx - x0);
     const int64_t rows = std::min(block_y_, grid_.ny - y0);
@@ -157,8 +184,15 @@ class cpu_stencil {
     std::copy_n(lead_, field_count<K>, row.lead);
     // Whole rows make one segment, and so do whole planes.
     const int64_t together = width == grid_.nx ? rows : 1;
-    const int64_t planes = width * together == plane_ ? z1 - z0 : 1;
+    const int64_t planes = width * together == plane_ && !pairs_planes_ ? z1 - z0 : 1;
     for (int64_t z = z0; z < z1; z += planes) {
+      if constexpr (S == storage_class::rows && may_unroll_z(K::info)) {
+        if (pairs_planes_ && z > row_type::rz &&
+            z + 1 < std::min(z1, grid_.nz - row_type::rz - 1)) {
+          two_planes(row, buffer, y0, y0 + rows, z++);
+          continue;
+        }
+      }
       for (int64_t r = 0; r < rows; r += together) {
         const int64_t next = r + together < rows ? grid_.nx : planes * plane_ - r * grid_.nx;
         segment(row, buffer, x0, y0 + r, z, width * together * planes, next);
@@ -181,7 +215,7 @@ class cpu_stencil {
   int64_t head_;  ///< Points before the written field's first whole line.
   line_options how_;
   int64_t lead_[field_count<K>] = {};
-  bool rows_adjoin_;
+  bool rows_adjoin_, pairs_planes_;
 };
 
 /// Takes the fields where they lie if it can, and otherwise stages them.

@@ -77,6 +77,23 @@ struct stencil_row {
     if (x < end) run(x, end, how);
   }
 
+  /// The same in this plane and the next, which have most of their neighbours in common. Rows must
+  /// be whole lines, and a further plane must lie beyond the neighbours on both sides.
+  RAFTER_HOT_LOOP void run_two_planes(int64_t x, int64_t end, line_options how) const {
+    const stencil_row self = *this;
+    const int64_t plane = grid.nx * grid.ny;
+    for (int64_t seam = first_seam(x, line); x < end; x += line) {
+      cpu::hide(x);
+      self.template prefetch<line, 0, read_count<K>, 1>(x, how.ahead);
+      self.template prefetch<line, 0, read_count<K>, 1>(x, how.ahead + plane);
+      self.template step<line, 2, true>(x, seam, how.stream);
+      if (!how.stream) [[unlikely]] {
+        self.template prefetch<line, read_count<K>, field_count<K>>(x, how.ahead);
+        self.template prefetch<line, read_count<K>, field_count<K>>(x, how.ahead + plane);
+      }
+    }
+  }
+
   RAFTER_HOST_INLINE void keep_line(int64_t x, bool stream) const {
     pack<T, line> values[field_count<K>];
     RAFTER_UNROLL
@@ -174,10 +191,12 @@ struct stencil_row {
     }
   }
 
-  /// N points of each of `Rows` rows. From `seam` on, a row ends before lane `cut`, which may lie
-  /// outside the pack. It is computed whole, and the lanes at the edge are mended.
-  template <int N, int Rows>
+  /// N points of each of `Rows` rows, or of that row in as many `Planes`. From `seam` on, a row
+  /// ends before lane `cut`, which may lie outside the pack. It is computed whole, and the lanes at
+  /// the edge are mended.
+  template <int N, int Rows, bool Planes = false>
   RAFTER_HOST_INLINE void step(int64_t x, int64_t& seam, bool stream) const {
+    const int64_t apart = Planes ? grid.nx * grid.ny : grid.nx;
     const bool at_edge = rx > 0 && x >= seam;
     const auto take_cut = [&] {
       const int64_t cut = seam + N + rx - 1 - x;
@@ -186,12 +205,12 @@ struct stencil_row {
     };
     pack<T, N> values[Rows][field_count<K>];
     if (keeps_edges<K> || !at_edge) [[likely]] {
-      compute<false>(values, x, 0);
+      compute<false, Planes>(values, x, 0);
     } else if constexpr (!keeps_edges<K> && N * Rows == line) {
-      compute<true>(values, x, take_cut());
+      compute<true, Planes>(values, x, take_cut());
     } else {
       take_cut();
-      for (int r = 0; r < Rows; ++r) run(x + r * grid.nx, x + r * grid.nx + N, {0, stream});
+      for (int r = 0; r < Rows; ++r) run(x + r * apart, x + r * apart + N, {0, stream});
       return;
     }
     if (keeps_edges<K> && at_edge) [[unlikely]] {
@@ -202,19 +221,19 @@ struct stencil_row {
       for (int r = 0; r < Rows; ++r) {
         RAFTER_UNROLL
         for (int f = input_count<K>; f < (keeps_edges<K> ? field_count<K> : 0); ++f)
-          values[r][f] = values[r][f].with_lanes(cut - rx, cut + rx, kept<N>(f, x + r * grid.nx));
+          values[r][f] = values[r][f].with_lanes(cut - rx, cut + rx, kept<N>(f, x + r * apart));
       }
     }
     RAFTER_UNROLL
     for (int r = 0; r < Rows; ++r) {
-      store<input_count<K>, K::info.updated>(x + r * grid.nx, values[r], false);
-      store<read_count<K>, K::info.outputs>(x + r * grid.nx, values[r], stream);
+      store<input_count<K>, K::info.updated>(x + r * apart, values[r], false);
+      store<read_count<K>, K::info.outputs>(x + r * apart, values[r], stream);
     }
   }
 
   /// The compiler finds the loads and terms that several rows have in common. Those, like the
   /// values of many fields, fit the registers only one vector at a time.
-  template <bool Seam, int N, int Rows>
+  template <bool Seam, bool Planes, int N, int Rows>
   RAFTER_HOST_INLINE void compute(pack<T, N> (&values)[Rows][field_count<K>], int64_t x,
                                   int64_t cut) const {
     constexpr int n = Rows > 1 || field_count<K> > 16 ? pack<T, N>::width : N;
@@ -222,7 +241,8 @@ struct stencil_row {
     for (int along = 0; along < N; along += n) {
       RAFTER_UNROLL
       for (int r = 0; r < Rows; ++r) {
-        const source<n, Seam, (Rows > 1)> from{*this, x, along, r, static_cast<T>(cut - along)};
+        const source<n, Seam, (Rows > 1), Planes> from{*this, x, along, r,
+                                                       static_cast<T>(cut - along)};
         const auto point = evaluate<Left, pack<T, n>>(grid.object, from);
         RAFTER_UNROLL
         for (int f = input_count<K>; f < field_count<K>; ++f)
@@ -231,7 +251,7 @@ struct stencil_row {
     }
   }
 
-  template <int N, bool Seam, bool SharedRows>
+  template <int N, bool Seam, bool SharedRows, bool Planes>
   struct source {
     const stencil_row& row;
     int64_t x;
@@ -242,9 +262,10 @@ struct stencil_row {
     RAFTER_INLINE pack<T, N> at() const {
       const int64_t nx = row.grid.nx;
       const int64_t start = !SharedRows ? row.index(Field, D1, D2)
-                            : ry > 0    ? row.index(Field, 0, D2) + (D1 + down) * nx
-                                        : row.index(Field) + (D2 + down) * nx;
-      const auto value = row.template load<N, D0>(Field, start, x, along);
+                            : Planes ? row.index(Field) + D1 * nx + (D2 + down) * nx * row.grid.ny
+                            : ry > 0 ? row.index(Field, 0, D2) + (D1 + down) * nx
+                                     : row.index(Field) + (D2 + down) * nx;
+      const auto value = beside<Field, D0>(start);
       if constexpr (!Seam || D0 == 0) {
         return value;
       } else if constexpr (edge_of<K> == edge_rule::periodic && D0 > 0) {
@@ -263,8 +284,21 @@ struct stencil_row {
         return value.with_lanes(cut, cut - D0, at<Field, D0 + 1, D1, D2>());
       }
     }
+    /// A vector as wide as a line would straddle two, which takes two loads.
+    template <int Field, int D>
+    RAFTER_INLINE pack<T, N> beside(int64_t start) const {
+      if constexpr (Planes && N == line && D != 0 && D > -N && D < N) {
+        constexpr int before = D < 0 ? -N : 0;
+        return cpu::shifted<D - before>(row.template load<N, before>(Field, start, x, along),
+                                        row.template load<N, before + N>(Field, start, x, along),
+                                        std::make_integer_sequence<int, N>());
+      } else {
+        return row.template load<N, D>(Field, start, x, along);
+      }
+    }
     RAFTER_INLINE linear_place place() const {
-      return {row.grid.axes, row.first + x + along + down * row.grid.nx};
+      return {row.grid.axes,
+              row.first + x + along + down * row.grid.nx * (Planes ? row.grid.ny : 1)};
     }
   };
 
