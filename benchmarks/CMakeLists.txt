@@ -3,7 +3,7 @@ foreach(folder support core host ranks select measure results predict profile/pr
 endforeach()
 
 if(RAFTER_KERNELS)
-  foreach(folder tune cluster engine kernels)
+  foreach(folder tune cluster matrix_market engine exchange kernels)
     add_subdirectory(${folder})
   endforeach()
   include(../cmake/public.cmake)

@@ -93,6 +93,24 @@ if(NOT benchmark_FOUND)
     9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
 endif()
 
+set(debian_market "${PROJECT_BINARY_DIR}/debian-matrix-market")
+set(market_header fast_matrix_market/fast_matrix_market.hpp)
+find_path(FAST_MATRIX_MARKET_INCLUDE_DIR ${market_header} HINTS "${debian_market}/include")
+if(NOT FAST_MATRIX_MARKET_INCLUDE_DIR AND NOT RAFTER_DOWNLOADS AND EXISTS /etc/debian_version)
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/debian-matrix-market" "${debian_market}")
+  find_path(FAST_MATRIX_MARKET_INCLUDE_DIR ${market_header} HINTS "${debian_market}/include")
+endif()
+if(NOT FAST_MATRIX_MARKET_INCLUDE_DIR)
+  rafter_download(fast_matrix_market
+    https://github.com/alugowski/fast_matrix_market/archive/b6172c96ef73d16b2c10917373bacec1a7583a31.tar.gz
+    02dff7b419d94378bd93cec3a05cf6184f073d5a6d47c75495c71cc0987ebb31 SOURCE_SUBDIR include)
+  FetchContent_GetProperties(fast_matrix_market)
+  set(FAST_MATRIX_MARKET_INCLUDE_DIR "${fast_matrix_market_SOURCE_DIR}/include")
+endif()
+add_library(rafter_fast_matrix_market INTERFACE IMPORTED)
+target_include_directories(rafter_fast_matrix_market INTERFACE "${FAST_MATRIX_MARKET_INCLUDE_DIR}")
+target_link_libraries(rafter_fast_matrix_market INTERFACE Threads::Threads)
+
 # It decodes the instructions of a profiled kernel.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT RAFTER_PORTABLE)
   find_package(zydis 4 QUIET CONFIG)

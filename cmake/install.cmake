@@ -9,16 +9,17 @@ foreach(path IN LISTS rafter_headers)
 endforeach()
 install(DIRECTORY "${rafter_public_headers}/" DESTINATION include)
 install(DIRECTORY layouts DESTINATION include/rafter FILES_MATCHING PATTERN *.hpp)
-install(FILES model/integers.hpp model/kernel_info.hpp model/machine.hpp model/overlap.hpp model/problem.hpp
+install(FILES model/halo_pattern.hpp model/integers.hpp model/kernel_info.hpp model/machine.hpp model/overlap.hpp model/problem.hpp
   model/traversal.hpp model/tuning.hpp DESTINATION include/rafter/model)
 
 install(TARGETS rafter_layouts EXPORT layouts INCLUDES DESTINATION include)
 install(TARGETS rafter_support rafter_model rafter_core rafter_host rafter_engine rafter_public_launch
   EXPORT launch ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
-foreach(name ranks select measure results tune regress cluster profile predict report cli public_rafter)
+install(TARGETS rafter_ranks rafter_exchange rafter_public_halo EXPORT halo ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
+foreach(name select measure results tune regress cluster profile predict report cli public_rafter)
   install(TARGETS rafter_${name} EXPORT libraries ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 endforeach()
-foreach(set layouts launch libraries)
+foreach(set layouts launch halo libraries)
   install(EXPORT ${set} NAMESPACE rafter:: DESTINATION ${package_folder})
 endforeach()
 install(TARGETS rafter_tool DESTINATION lib/rafter)

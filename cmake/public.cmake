@@ -1,6 +1,6 @@
 # The names that users' programs include and link.
 set(rafter_public_headers "${PROJECT_BINARY_DIR}/include/public")
-foreach(header rafter.hpp launch.hpp)
+foreach(header rafter.hpp launch.hpp halo.hpp)
   file(CONFIGURE OUTPUT "${rafter_public_headers}/rafter/${header}"
     CONTENT "#include \"rafter/benchmarks/${header}\"\n")
 endforeach()
@@ -9,12 +9,12 @@ endforeach()
 file(GLOB_RECURSE rafter_headers RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS engine/*.hpp)
 list(FILTER rafter_headers EXCLUDE REGEX "/(verify/.*|case_data|device|roof_probes)\\.hpp")
 set(rafter_headers ${rafter_headers} rafter.hpp launch.hpp cli/main.hpp core/catalogue.hpp core/variant.hpp
-  core/build_info.hpp PARENT_SCOPE)
+  core/build_info.hpp halo.hpp exchange/exchange.hpp ranks/transport.hpp ranks/mpi_transport.hpp PARENT_SCOPE)
 set(rafter_public_headers "${rafter_public_headers}" PARENT_SCOPE)
 
 set(top "${PROJECT_BINARY_DIR}/include/top")
 file(MAKE_DIRECTORY "${top}/rafter/benchmarks")
-foreach(header rafter.hpp launch.hpp)
+foreach(header rafter.hpp launch.hpp halo.hpp)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${header}" "${top}/rafter/benchmarks/${header}" SYMBOLIC)
 endforeach()
 
@@ -33,3 +33,8 @@ target_compile_options(rafter_public_rafter INTERFACE ${rafter_baseline_flags})
 rafter_interface(launch rafter::engine)
 # An application that names no build type still expects the measured speed.
 target_compile_options(rafter_public_launch INTERFACE "$<$<CONFIG:>:-O3>")
+rafter_interface(halo rafter::exchange)
+if(MPI_CXX_FOUND)
+  target_link_libraries(rafter_public_halo INTERFACE MPI::MPI_CXX)
+  target_compile_definitions(rafter_public_halo INTERFACE RAFTER_MPI)
+endif()

@@ -85,7 +85,7 @@ int64_t problem::tuned(const parameter_key& which) const {
 }
 
 std::string problem::storage() const {
-  if (stated) return "";
+  if (stated) return stated->storage;
   if (contiguous() || row_pad > 0) return "SoA";
   return run == 1 ? "AoS" : fmt::format("AoSoA {}", run);
 }

@@ -38,6 +38,8 @@ struct stated_work {
   double moved_bytes = 0;  ///< 0 if the memory roof is not its limit.
   int64_t footprint_bytes = 0;
   int64_t allocated_bytes = 0;
+  double flops = 0;
+  std::string storage = {};  ///< If it has a choice of layouts or formats.
 };
 
 inline constexpr unsigned every_dimension = 15;
@@ -61,6 +63,7 @@ constexpr int least_rank(std::span<const field_kind> kinds) {
 }
 
 struct sparse_pattern;
+struct sparse_matrix;
 
 /// Everything about one case that decides its work. Holds no data.
 struct problem {
@@ -88,11 +91,18 @@ struct problem {
   site where;
   std::optional<stated_work> stated;
   std::shared_ptr<const sparse_pattern> pattern;
-  std::span<const field_kind> kinds;  ///< Empty for the traversals that take whole layouts.
-  int lookups = 0;                    ///< Calls of `lookup` for each point.
-  int64_t table_bytes = 0;            ///< What those read.
-  bool rereads_outputs = false;       ///< As a column kernel may.
+  std::shared_ptr<const sparse_matrix> matrix;
+  int ranks = 0;                        ///< Those that take part; 0 for all.
+  std::shared_ptr<const void> details;  ///< What only its family knows.
+  std::span<const field_kind> kinds;    ///< Empty for the traversals that take whole layouts.
+  int lookups = 0;                      ///< Calls of `lookup` for each point.
+  int64_t table_bytes = 0;              ///< What those read.
+  bool rereads_outputs = false;         ///< As a column kernel may.
 
+  template <class Details>
+  const Details& details_as() const {
+    return *static_cast<const Details*>(details.get());
+  }
   /// Column kernels count, since they have neighbours too.
   bool stencil() const { return kernel.rank > 0 && !kernel.free_form; }
   int64_t points() const;

@@ -36,7 +36,7 @@ namespace keys {
 inline constexpr parameter_key stream{"stream", 0}, prefetch{"prefetch", 0}, sweeps{"sweeps", 1},
     ways{"ways", 1}, depth{"depth", 1}, block_x{"block_x", 1}, block_y{"block_y", 1},
     unroll_x{"unroll_x", 0}, unroll_y{"unroll_y", 0}, unroll_z{"unroll_z", 0}, march{"march", 1},
-    scalar{"scalar", 0}, team{"team", 256}, teams_per_unit{"teams_per_unit", 1};
+    scalar{"scalar", 0}, team{"team", 256}, lanes{"lanes", 1}, teams_per_unit{"teams_per_unit", 1};
 }  // namespace keys
 
 /// A way to walk memory, as planning, tuning and the models know it.

@@ -14,7 +14,7 @@ bool in_cache(const problem& p, const machine& m) {
 
 work count_work(const problem& p, const machine& m) {
   if (const auto& s = p.stated)
-    return {s->items, s->useful_bytes, s->touched_bytes, s->moved_bytes};
+    return {s->items, s->useful_bytes, s->touched_bytes, s->moved_bytes, s->flops};
   const auto& kernel = p.kernel;
   const double points = p.points();
   const double visits = p.traversal->overlaps ? touched_points(p.shape, p.blocks) : points;

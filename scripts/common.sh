@@ -65,23 +65,29 @@ build_jobs() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? cores : 16))}"
 }
 
-# apt_unpack FOLDER SUITE ARCHITECTURE PACKAGE...: unpacks packages from the host's Debian mirror.
-# apt works on a private source list and state, so this needs no root and changes nothing else.
-apt_unpack() {
-  local folder=$1 suite=$2 architecture=$3 apt=$1/apt mirror deb
-  shift 3
+# private_apt FOLDER deb|deb-src SUITE ARCHITECTURE ARGUMENT...: runs apt-get in FOLDER/debs, on the host's
+# Debian mirror. It has its own source list and state, so this needs no root and changes nothing else.
+private_apt() {
+  local apt=$1 kind=$2 suite=$3 architecture=$4 mirror
+  shift 4
   # shellcheck disable=SC2016
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
   [[ -n $mirror ]] || fail "apt knows no Debian mirror; on Debian, run 'apt-get update' first"
   mkdir -p "$apt/lists/partial" "$apt/cache/archives/partial" "$apt/debs"
-  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$apt/list"
+  echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" >"$apt/list"
   : >"$apt/status"
   local private=(-qq "-oDir::Etc::SourceList=$apt/list" -oDir::Etc::SourceParts=-
     "-oDir::State::Lists=$apt/lists" "-oDir::State::status=$apt/status" "-oDir::Cache=$apt/cache"
     "-oAPT::Architecture=$architecture" "-oAPT::Architectures=$architecture"
     "-oAPT::Sandbox::User=$(id -un)")
   apt-get "${private[@]}" update
-  (cd "$apt/debs" && apt-get "${private[@]}" download "$@")
-  for deb in "$apt"/debs/*.deb; do dpkg -x "$deb" "$folder"; done
-  rm -r "$apt"
+  (cd "$apt/debs" && apt-get "${private[@]}" "$@")
+}
+
+# apt_unpack FOLDER SUITE ARCHITECTURE PACKAGE...
+apt_unpack() {
+  local deb
+  private_apt "$1/apt" deb "$2" "$3" download "${@:4}"
+  for deb in "$1"/apt/debs/*.deb; do dpkg -x "$deb" "$1"; done
+  rm -r "$1/apt"
 }

@@ -41,6 +41,11 @@ mine/application >log
 expect 'mass is conserved'
 answer=$(cat log)
 if ldd mine/application | grep -E 'libbenchmark|libmpi'; then exit 1; fi
+if [[ -e mine/heat ]]; then
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_plm=isolated \
+    OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 OMP_NUM_THREADS=1 mpiexec -n 3 mine/heat >log </dev/null
+  expect 'the wave decayed as it should'
+fi
 mine/water tune --layout separate --size 100kB --budget 1s --out tuned.json >log
 mine/application tuned.json >log
 expect "$answer"

@@ -34,7 +34,7 @@ void prepare_other_programs(const invocation& call, gate_settings& settings) {
                       (chosen.words.empty() ? call.kokkos_flags : chosen.words)[0] +
                       "' belongs after --, among the programs' arguments");
   if (!chosen.axes.empty() || !chosen.settings.empty() || chosen.procurement ||
-      !chosen.pattern_files.empty())
+      !chosen.pattern_files.empty() || !chosen.matrix_files.empty())
     throw input_error("with --as, only --filter selects cases");
   options.arguments = call.passed;
   if (options.kind == program_kind::kokkos) {
@@ -112,6 +112,8 @@ void prepare_gate(const invocation& call, gate_settings& settings) {
   std::ranges::for_each(warnings, warning_printer(call));
   for (const auto& file : options.chosen.pattern_files)
     options.arguments.push_back("--patterns=" + file);
+  for (const auto& file : options.chosen.matrix_files)
+    options.arguments.push_back("--matrix=" + file);
   if (options.kind != program_kind::rafter) prepare_other_programs(call, settings);
 }
 

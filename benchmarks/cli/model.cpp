@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "rafter/benchmarks/cli/measuring.hpp"
-#include "rafter/benchmarks/cluster/network_file.hpp"
+#include "rafter/benchmarks/cluster/halo_prediction.hpp"
 #include "rafter/benchmarks/core/machine_file.hpp"
 #include "rafter/benchmarks/core/result_file.hpp"
 #include "rafter/benchmarks/predict/views.hpp"
@@ -23,6 +23,8 @@ struct model_settings {
   std::optional<double> local, remote;
   std::vector<double> percentages;
   bool classic = false;
+  std::vector<int> ranks;
+  std::vector<int64_t> grid;
 };
 
 /// The numbers come first, as they need no gnuplot.
@@ -94,6 +96,22 @@ int hong_kim_model(const invocation& call, model_settings& settings) {
                  [&] { return hong_kim_chart(input, settings.classic); });
 }
 
+int halo_model(const invocation& call, model_settings& settings) {
+  if (settings.files.size() != 1 || !settings.network)
+    throw input_error(
+        "give one file of 'rafter run halo/star7 --out', and with --from one of 'rafter network "
+        "--out'");
+  if (!settings.grid.empty() && settings.grid.size() != 3)
+    throw input_error("--shape needs 3 extents");
+  if (settings.ranks.empty()) settings.ranks = {1000, 100'000};
+  const auto run = read_result(settings.files[0]);
+  print(call,
+        halo_output(predict_steps(run, *settings.network, settings.ranks, settings.grid),
+                    *settings.network),
+        settings.format);
+  return fine;
+}
+
 }  // namespace
 
 std::vector<command> model_commands() {
@@ -152,12 +170,27 @@ std::vector<command> model_commands() {
         {"--classic", "", "Use the model as published in 2009, without rafter's corrections",
          sets_true(s.classic)}},
        with(hong_kim_model)}};
-  for (auto& c : all) {
-    c.options.push_back(plot_option("Save a figure", s.plots));
-    add_format_option(c, s.format);
-  }
+  for (auto& c : all) c.options.push_back(plot_option("Save a figure", s.plots));
+  all.push_back(
+      {"model halo",
+       "Predict a halo exchange's share of a step on many ranks",
+       "  mpirun -n 2 rafter run halo/star7 --out halo.json\n"
+       "  mpirun -n 2 rafter network --out network.json\n"
+       "  rafter model halo halo.json --from network.json",
+       {{"result", "RESULT", "A file of 'rafter run halo/star7 --out'", appended_to(s.files)},
+        {"--from", "FILE", "Read the latency and bandwidth from a file of 'rafter network --out'",
+         [&s](const std::string& file) { s.network = read_network(file); }},
+        {"--ranks", "LIST", "Numbers of ranks (default: 1000,100000)",
+         [&s](const std::string& list) {
+           for (const auto& text : split(list, ","))
+             s.ranks.push_back(static_cast<int>(parse_integer(text, "--ranks", 2, 16 * MiB)));
+         }},
+        {"--shape", "SHAPE", "The whole grid for strong scaling (default: the one that ran)",
+         [&s](const std::string& text) { s.grid = parse_shape(text); }}},
+       with(halo_model)});
+  for (auto& c : all) add_format_option(c, s.format);
   all.insert(all.begin(),
-             {"model", "Evaluate a performance model: roofline, memory or hong-kim",
+             {"model", "Evaluate a performance model: roofline, memory, hong-kim or halo",
               "  rafter model roofline --machine h100,grace\n  rafter model memory --help"});
   return all;
 }

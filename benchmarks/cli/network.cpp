@@ -35,6 +35,10 @@ network_result measure_sizes(const invocation& call, const network_settings& set
     result.local_roof += own.measured.bandwidth.back().bytes_per_second;
     result.local_units += own.facts.units;
   }
+  if (!roofs.partial) {
+    result.latency = measure_latency(world);
+    result.allreduce = measure_allreduce(world);
+  }
   progress bar(call.err, settings.sizes.size());
   for (const int64_t size : settings.sizes) {
     result.partial = interrupted(world);
@@ -74,7 +78,7 @@ command network_command() {
     if (*s->sizes.rbegin() > GiB) throw input_error("a message may be at most 1GiB");
   };
   command c{"network",
-            "Measure injection and bisection bandwidth, under an MPI launcher",
+            "Measure the latency and bandwidth between ranks, under an MPI launcher",
             "  mpirun -n 2 --bind-to none rafter network --size 4KiB..16MiB --out network.json\n"
             "  rafter model memory --from network.json --plot memory.svg",
             {{"--size", "LIST", "Message sizes, or a range (default: six from 1KiB to 32MiB)",

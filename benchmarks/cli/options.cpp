@@ -65,6 +65,9 @@ void add_selection_options(command& to, selection& chosen) {
        own});
   to.options.push_back({"--patterns", "FILE", "Spatter's JSON, with the patterns for sparse",
                         appended_to(chosen.pattern_files), own});
+  to.options.push_back({"--matrix", "FILE",
+                        "A matrix for spmv, in Matrix Market's coordinate format",
+                        appended_to(chosen.matrix_files), own});
   for (const auto& definition : axis_definitions()) {
     if (definition.help.empty()) continue;
     const auto take = [&chosen, &definition](const std::string& values) {
@@ -74,7 +77,7 @@ void add_selection_options(command& to, selection& chosen) {
     auto& added = to.options.emplace_back(
         option{option_of(definition.name), "LIST", definition.help, take, own});
     // The others take numbers, or name their values themselves.
-    if (is_one_of(definition.name, "impl|layout|order|index|grid|backend"))
+    if (is_one_of(definition.name, "impl|layout|order|index|matrix_format|grid|backend"))
       added.values = [&definition](const catalogue& from) { return all_values(from, definition); };
   }
 }
@@ -97,6 +100,7 @@ void settle_threads(const invocation& call, selection& chosen, start_options& st
     if (counts.size() == 1 && !all) chosen.axes.erase(given);
   }
   start.kokkos_flags = call.kokkos_flags;
+  chosen.node_ranks = call.world.on_this_node();
   if (chosen.procurement)
     chosen.threads = std::min(asked_threads(start, usable_cores()), max_threads);
 }
@@ -122,6 +126,9 @@ selected_cases select_cases(const invocation& call, const selection& chosen) {
   if (!chosen.pattern_files.empty() &&
       std::ranges::none_of(found.cases, [](const auto& c) { return c.outline.pattern != nullptr; }))
     throw input_error("--patterns matches no case: it is for the family sparse");
+  if (!chosen.matrix_files.empty() &&
+      std::ranges::none_of(found.cases, [](const auto& c) { return c.outline.matrix != nullptr; }))
+    throw input_error("--matrix matches no case: it is for the family spmv");
   std::ranges::for_each(found.warnings, warning_printer(call));
   for (const auto& note : found.notes)
     call.err << "rafter: some cases are skipped: " << note << '\n';

@@ -50,7 +50,8 @@ run_result predicted(const invocation& call, std::vector<benchmark_case> cases,
     return !c.source->has_points() || c.source->holds_views || c.outline.where != site();
   });
   const std::string gap =
-      "the models do not predict sparse, latency, transfer, kernels that hold views, scaling or "
+      "the models do not predict sparse, spmv, halo, latency, transfer, kernels that hold views, "
+      "scaling or "
       "NUMA nodes";
   if (cases.empty()) throw input_error(gap);
   if (unknown > 0) call.err << "rafter: some cases are skipped: " << gap << '\n';

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <random>
 
@@ -58,7 +59,51 @@ double pair_bandwidth(const ranks& world, const std::vector<std::pair<int, int>>
   return median(rates);
 }
 
+/// The median of `seconds(count)`, which is the time of one call. A slow network gets fewer than
+/// `most` calls in a sample.
+template <class Seconds>
+double median_of_calls(int most, const Seconds& seconds) {
+  seconds(2);
+  const auto count = static_cast<int>(std::clamp(0.2 / seconds(20), 10.0, 1.0 * most));
+  seconds(count / 10);
+  std::vector<double> all(samples);
+  for (double& sample : all) sample = seconds(count);
+  return median(all);
+}
+
 }  // namespace
+
+double measure_latency(const ranks& world) {
+  const auto pair = pair_across_cut(world.nodes(), 0).pairs.front();
+  const bool begins = world.rank() == pair.first;
+  return median_of_calls(10'000, [&](int count) {
+    std::array<char, 8> data{};
+    world.barrier();
+    const stopwatch clock;
+    if (begins || world.rank() == pair.second)
+      world.ping_pong(begins ? pair.second : pair.first, begins, data, count);
+    return world.largest(begins ? clock.seconds() / (2.0 * count) : 0);
+  });
+}
+
+double measure_allreduce(const ranks& world) {
+  return median_of_calls(1000, [&](int count) {
+    const std::array<float, 2> own{1, world.rank() == 0 ? 7.0F : 0.0F};
+    std::array<float, 2> sums{};
+    double seconds = 0;
+    for (int i = 0; i < count; ++i) {
+      world.barrier();
+      const stopwatch clock;
+      world.sum(own, sums);
+      seconds += clock.seconds();
+    }
+    if (world.largest(sums == std::array{static_cast<float>(world.size()), 7.0F} ? 0 : 1) > 0)
+      throw shared_error("an allreduce gave a wrong sum", true);
+    double all = 0;
+    for (const auto& theirs : world.gather(std::vector{seconds})) all += theirs.front();
+    return all / count / world.size();
+  });
+}
 
 pairing pair_across_cut(const std::vector<int>& nodes, int number) {
   const bool one_node = std::count(nodes.begin(), nodes.end(), nodes.front()) == std::ssize(nodes);

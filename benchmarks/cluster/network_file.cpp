@@ -18,6 +18,8 @@ void network_members(json_members json, network_result& result) {
   json.optional("partial", result.partial);
   json.required("local_bytes_per_second", result.local_roof, rate);
   json.optional("local_units", result.local_units);
+  json.optional("latency_seconds", result.latency, {0, 1e6});
+  json.optional("allreduce_seconds", result.allreduce, {0, 1e6});
   json.required("sizes", result.rows, [](json_members item, network_row& row) {
     item.required("message_bytes", row.message_bytes, {1});
     item.required("injection_bytes_per_second", row.injection, rate);

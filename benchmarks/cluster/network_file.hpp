@@ -25,6 +25,7 @@ struct network_result {
   std::vector<network_row> rows;
   bool partial = false;
   int64_t local_units = 0;  ///< The threads or multiprocessors that `local_roof` was measured on.
+  double latency = 0, allreduce = 0;  ///< In seconds, for 8 bytes; 0 in older files.
 };
 
 std::string to_json(network_result result);

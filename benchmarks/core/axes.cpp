@@ -13,15 +13,22 @@ const std::vector<axis_definition>& axis_definitions() {
       {"layout", axis_role::variant, "{}", "How the fields are stored (default: all)"},
       {"order", axis_role::variant, "order {}", "LayoutLeft or LayoutRight (default: left)"},
       {"index", axis_role::variant, "{}", "How a loop over fields finds a point (default: all)"},
+      {"matrix_format", axis_role::variant, "{}", "How spmv stores its matrix (default: all)",
+       "csr,ell,sell"},
+      {"sigma", axis_role::variant, "sigma {}",
+       "Rows that sell sorts together (default: the fewest that leave little padding)",
+       "1,256,4096,65536", 1, GiB},
       {"fields", axis_role::problem, "{} fields",
-       "Fields in storage, read or not (default: the kernel's own)", "1,3,8,16", 1, 256},
+       "Fields in storage, read or not (default: the kernel's own; 5 for halo)", "1,3,8,16", 1,
+       256},
       {"grid", axis_role::problem, "{}", "Blocks in 1, 2 or 3 dimensions (default: all)",
        "std,blk2d,blk3d"},
       {"block", axis_role::variant, "block {}",
        "Points along a block's side (default: 512; 32 for blk3d)", "16,32,64,128,256,512,1024", 1,
        MiB},
       {"halo", axis_role::condition, "halo {}",
-       "Points that overlap on each side of a block (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
+       "Points that overlap at a block's sides (default: 0), or halo's ghost layers (1)",
+       "0,1,2,4,8,16,32", 0, MiB},
       {"pad", axis_role::condition, "pad {}",
        "Elements from a 256-byte boundary to each array (default: 0)", "0,1,2,4,8,16,32", 0, MiB},
       {"row_pad", axis_role::variant, "row pad {}",
@@ -40,6 +47,11 @@ const std::vector<axis_definition>& axis_definitions() {
        "Elements between the accesses of sparse (default: 1 to 128)", "1,2,4,8,16,32,64,128", 1,
        MiB},
       {"pattern", axis_role::problem, "{}"},
+      {"matrix", axis_role::problem, "{}"},
+      {"scaling", axis_role::condition, "{} scaling",
+       "For halo, the shape is each rank's part (weak), or the whole grid (strong)", "weak,strong"},
+      {"on_ranks", axis_role::condition, "{} ranks",
+       "MPI ranks that take part in halo; a list measures scaling", "", 1, 16 * MiB},
       {"host_memory", axis_role::variant, "{} memory",
        "pageable or pinned, for transfer (default: all)"},
       {"threads", axis_role::condition, "{} threads",
@@ -81,7 +93,8 @@ bool is_site(std::string_view axis_name) {
 }
 
 bool axis::is_usual() const {
-  return text() == "left" || (text() == "0" && (name == "halo" || is_pad(name)));
+  return text() == "left" || text() == "weak" ||
+         (text() == "0" && (name == "halo" || is_pad(name)));
 }
 
 std::string axis::phrase() const {

@@ -33,6 +33,9 @@ struct catalogue {
   std::map<std::string, std::string> absent;  ///< Families that this build lacks, with the reason.
   std::map<std::string, kernel_wording> wording;  ///< By FAMILY/KERNEL.
 
+  /// Set by a family that takes matrices.
+  sparse_matrix (*read_matrix)(const std::string& path, int64_t memory_bytes) = nullptr;
+
   kernel_wording& wording_of(std::string_view family, std::string_view kernel) {
     return wording[std::string(family).append("/").append(kernel)];
   }

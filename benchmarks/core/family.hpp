@@ -47,6 +47,7 @@ struct family_description {
   double (*prediction_error)(const variant&, const problem&, bool gpu) = nullptr;
   bool owns_fields = false;      ///< Beside it, `--fields` leaves other families alone.
   bool takes_patterns = false;   ///< It has a case for each of Spatter's patterns.
+  bool takes_matrices = false;   ///< It has a case for each of the user's matrices.
   bool reports_pages = false;    ///< The size of its pages decides its time.
   bool needs_host_roof = false;  ///< Even when it runs on a GPU.
 };

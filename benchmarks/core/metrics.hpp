@@ -33,6 +33,18 @@
   row(watts,                    "W",        rate,   sum,   less,    in_runs)               \
   row(bytes_per_joule,          "B/J",      amount, mean,  more,    in_runs)               \
   row(elapsed_seconds,          "s",        amount, worst, neither, in_runs)               \
+  row(nonzeros,                 "count",    amount, sum,   neither, in_runs)               \
+  row(conversion_seconds,       "s",        amount, worst, less,    in_runs)               \
+  row(sweep_seconds,            "s",        amount, worst, less,    in_runs)               \
+  row(pack_x_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(send_x_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(unpack_x_seconds,         "s",        amount, worst, less,    in_runs)               \
+  row(pack_y_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(send_y_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(unpack_y_seconds,         "s",        amount, worst, less,    in_runs)               \
+  row(pack_z_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(send_z_seconds,           "s",        amount, worst, less,    in_runs)               \
+  row(unpack_z_seconds,         "s",        amount, worst, less,    in_runs)               \
   row(roofline_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(hong_kim_seconds,         "s",        amount, worst, less,    in_predictions)        \
   row(prediction_error,         "fraction", amount, worst, less,    in_predictions)        \

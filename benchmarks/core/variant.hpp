@@ -23,6 +23,8 @@ class runnable {
   /// Whether repeated calls have made its data infinite or subnormal, in a sample of the points or
   /// in all. If so, `prepare` resets it from now on. Throws if that was not enough.
   virtual bool spoiled(bool /*everywhere*/) { return false; }
+  /// If so, every rank must make the same calls, even after a signal.
+  virtual bool waits_for_ranks() const { return false; }
 };
 
 /// A case with its data.
@@ -34,6 +36,8 @@ class instance : public runnable {
   virtual void reset() = 0;
   /// Resets, runs once and compares every element with the reference. Returns what is wrong.
   virtual std::optional<std::string> verify() = 0;
+  /// Metrics that only it can find. It is asked after each sample, and may run to find them.
+  virtual std::map<std::string, double, std::less<>> own_metrics() { return {}; }
   /// Its allocations in the host's memory.
   virtual std::vector<std::span<char>> host_arrays() const { return {}; }
 };

@@ -43,7 +43,7 @@ ${calls}}
 
 rafter_folder(${sources})
 target_include_directories(rafter_kernels PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(rafter_kernels PUBLIC rafter::core PRIVATE rafter::engine rafter::host)
+target_link_libraries(rafter_kernels PUBLIC rafter::core PRIVATE rafter::engine rafter::exchange rafter::host rafter::matrix_market)
 target_compile_options(rafter_kernels PRIVATE ${rafter_baseline_flags})
 if(TARGET Kokkos::kokkoskernels)
   target_link_libraries(rafter_kernels PRIVATE Kokkos::kokkoskernels)

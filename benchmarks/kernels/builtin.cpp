@@ -20,6 +20,8 @@ catalogue builtin_catalogue() {
 #else
   all.absent["transfer"] = "transfer has nothing to measure, since this build has no GPU back end";
 #endif
+  add_spmv(all);
+  add_halo(all);
   all.suite = {
       {"stream/copy", {{"impl", "plain,tuned"}}},
       {"stream/triad", {}},

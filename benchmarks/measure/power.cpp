@@ -36,7 +36,9 @@ std::optional<double> power_meter::watts(runnable& kernel, double launch_seconds
   device_.line_up();
   meter_.begin();
   const stopwatch clock;
-  for (int64_t i = 0; i < static_cast<int64_t>(launches) && interruption() == 0; ++i) kernel.run();
+  for (int64_t i = 0;
+       i < static_cast<int64_t>(launches) && (interruption() == 0 || kernel.waits_for_ranks()); ++i)
+    kernel.run();
   device_.fence();
   device_.line_up();
   // A window that was cut short says nothing of the counter.

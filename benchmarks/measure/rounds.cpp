@@ -65,8 +65,18 @@ struct round_timer {
 
   void prepare(timed_case& one, const instance* owner) const {
     one.result.footprint_bytes *= world.size();
-    try {
-      one.data = make_at_site(device, one.source, one.task, owner);
+    const auto attempt = [&](const auto& step) {
+      try {
+        step();
+      } catch (const std::exception& failure) {
+        one.result.error = failure.what();
+      }
+      one.result.error = world.first_error(one.result.error);
+      return !one.result.error;
+    };
+    // A verification may wait for every rank, so none starts unless all have their data.
+    if (!attempt([&] { one.data = make_at_site(device, one.source, one.task, owner); })) return;
+    attempt([&] {
       one.result.error = verify_at_site(device, *one.data, one.task.where);
       if (const auto arrays = one.data->host_arrays();
           one.source.description->reports_pages && !arrays.empty())
@@ -75,10 +85,7 @@ struct round_timer {
       const auto small = plan_in_core(one.source, one.task, device.facts_at(one.task.where));
       if (small && world.size() == 1 && sampling.duration_seconds == 0 && !one.result.error)
         one.in_core = std::make_unique<in_core_probe>(device, one.source, *small);
-    } catch (const std::exception& failure) {
-      one.result.error = failure.what();
-    }
-    one.result.error = world.first_error(one.result.error);
+    });
   }
 
   /// Verifies each case and takes its first sample, until a signal comes.
@@ -147,6 +154,7 @@ struct round_timer {
     }
     if (one.watts)
       own.values[metric::joules] = own.amounts[metric::watts] = *one.watts * taken.seconds;
+    own.values.merge(one.data->own_metrics());
     if (one.in_core) add_in_core(one, own.values);
     for (const auto& [name, amount] : taken.metered)
       (metric_named(name).samples == over_samples::rate ? own.amounts : own.values)[name] = amount;
@@ -159,7 +167,9 @@ struct round_timer {
     // More ranks make no single access faster.
     if (all.values.contains(metric::latency_seconds))
       all.values[metric::items_per_second] = 1 / all.values.at(metric::latency_seconds);
-    for (const auto& seconds : world.gather(std::vector{taken.own_seconds}))
+    // Ranks that wait for each other have no speed of their own.
+    for (const auto& seconds :
+         world.gather(std::vector{one.data->waits_for_ranks() ? taken.seconds : taken.own_seconds}))
       all.rank_seconds.push_back(seconds.front());
     return all;
   }

@@ -15,7 +15,9 @@ timing time_batch(const backend& device, runnable& kernel, int64_t launches,
   for (const auto& m : meters) metered[m.metric] = m.read();
   const stopwatch clock;
   int64_t calls = 0;
-  for (int64_t i = 0; i < launches && (i == 0 || interruption() == 0); ++i) calls += kernel.run();
+  for (int64_t i = 0; i < launches && (i == 0 || interruption() == 0 || kernel.waits_for_ranks());
+       ++i)
+    calls += kernel.run();
   device.fence();
   const double seconds = clock.seconds() / calls;
   for (const auto& m : meters) metered[m.metric] = (m.read() - metered[m.metric]) / calls;

@@ -11,10 +11,13 @@
 #include "rafter/benchmarks/support/error.hpp"
 
 #ifdef RAFTER_MPI
-#include <mpi.h>
+#include "rafter/benchmarks/ranks/mpi_transport.hpp"
 #endif
 
 namespace rafter {
+namespace {
+const ranks* in_mpi = nullptr;
+}  // namespace
 
 // A batch script's own variables do not count, since they are set where nothing was launched.
 int launched_processes() {
@@ -35,6 +38,8 @@ const ranks& ranks::alone() {
   static const ranks one;
   return one;
 }
+
+const ranks& ranks::joined() { return in_mpi != nullptr ? *in_mpi : alone(); }
 
 void ranks::require_alone(const std::string& command) {
   if (launched_processes() > 1)
@@ -78,6 +83,7 @@ void ranks::join() {
   int granted = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
   started_ = true;
+  in_mpi = this;
   int count = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &count);
   if (count == 1 && expected > 1)
@@ -98,7 +104,9 @@ void ranks::join() {
 ranks::~ranks() {
   // A launcher kills all ranks when one fails, so none may end before rank 0 has written.
   barrier();
-  if (started_) MPI_Finalize();
+  if (!started_) return;
+  MPI_Finalize();
+  in_mpi = nullptr;
 }
 
 void ranks::barrier() const {
@@ -140,6 +148,27 @@ void ranks::transfer(int partner, bool sending, char* data, int64_t bytes, int c
   MPI_Waitall(count, requests.data(), MPI_STATUSES_IGNORE);
 }
 
+void ranks::ping_pong(int partner, bool begins, std::span<char> data, int count) const {
+  const auto bytes = static_cast<int>(data.size());
+  for (int i = 0; i < count; ++i) {
+    if (begins) MPI_Send(data.data(), bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD);
+    MPI_Recv(data.data(), bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (!begins) MPI_Send(data.data(), bytes, MPI_BYTE, partner, 0, MPI_COMM_WORLD);
+  }
+}
+
+void ranks::sum(std::span<const float> own, std::span<float> sums) const {
+  if (!started_) std::ranges::copy(own, sums.begin());
+  if (started_)
+    MPI_Allreduce(own.data(), sums.data(), static_cast<int>(own.size()), MPI_FLOAT, MPI_SUM,
+                  MPI_COMM_WORLD);
+}
+
+std::unique_ptr<transport> ranks::messages() const {
+  // rafter's other messages are all collective, or belong to another command.
+  return size() > 1 ? std::make_unique<mpi_transport>(MPI_COMM_WORLD, false) : nullptr;
+}
+
 #else
 
 void ranks::join() {
@@ -160,6 +189,14 @@ void ranks::transfer(int /*partner*/, bool /*sending*/, char* /*data*/, int64_t 
                      int /*count*/) const {
   throw input_error("this rafter was built without MPI");
 }
+void ranks::ping_pong(int /*partner*/, bool /*begins*/, std::span<char> /*data*/,
+                      int /*count*/) const {
+  throw input_error("this rafter was built without MPI");
+}
+void ranks::sum(std::span<const float> own, std::span<float> sums) const {
+  std::ranges::copy(own, sums.begin());
+}
+std::unique_ptr<transport> ranks::messages() const { return nullptr; }
 
 #endif
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "rafter/benchmarks/ranks/transport.hpp"
 #include "rafter/model/integers.hpp"
 
 namespace rafter {
@@ -28,6 +31,8 @@ class ranks {
   ~ranks();
 
   static const ranks& alone();
+  /// Those that have started MPI, or else only this process.
+  static const ranks& joined();
   /// Throws input_error under a launcher, for a command whose copies would disturb each other.
   static void require_alone(const std::string& command);
   /// Starts MPI if a launcher started several processes. Throws input_error if it cannot serve
@@ -66,6 +71,12 @@ class ranks {
 
   /// Between two ranks only: `count` messages of `bytes` each, all in flight at once.
   void transfer(int partner, bool sending, char* data, int64_t bytes, int count) const;
+  /// Between two ranks only: `count` times, the one that `begins` sends `data` and gets it back.
+  void ping_pong(int partner, bool begins, std::span<char> data, int count) const;
+  /// Adds up `own` over all ranks.
+  void sum(std::span<const float> own, std::span<float> sums) const;
+  /// Null for one rank.
+  std::unique_ptr<transport> messages() const;
 
  private:
   std::vector<std::string> gather_bytes(const void* data, size_t bytes) const;

@@ -45,13 +45,13 @@ selection selection_of(selection chosen, const std::string& words, const message
 
 class server {
  public:
-  server(const catalogue& from, const start_options& options,
-         const std::vector<std::string>& pattern_files)
-      : from_(from),
-        devices_(from, options, from.backends),
-        always_{.pattern_files = pattern_files, .threads = devices_.platforms.back().facts.units} {}
+  server(const catalogue& from, const start_options& options, selection files)
+      : from_(from), devices_(from, options, from.backends), always_(std::move(files)) {
+    always_.threads = devices_.platforms.back().facts.units;
+  }
 
   message answer(const message& request) {
+    always_.matrices = read_matrices(from_, always_);
     if (request.at(0) == "select") {
       message names{"ok"};
       for (const auto& c : select(from_, selection_of(always_, request.at(1), request, 2)).cases)
@@ -133,8 +133,7 @@ bool send_message(int descriptor, const message& fields) {
   return send(descriptor, line.data(), line.size(), MSG_NOSIGNAL) == std::ssize(line);
 }
 
-void serve(const catalogue& from, const start_options& options,
-           const std::vector<std::string>& pattern_files) {
+void serve(const catalogue& from, const start_options& options, const selection& files) {
   if (!send_message(worker_descriptor, {worker_greeting, worker_protocol}))
     throw input_error("only 'rafter gate' starts a worker");
   // Ends this process with its parent, even in the middle of a kernel.
@@ -144,7 +143,7 @@ void serve(const catalogue& from, const start_options& options,
     _exit(0);
   }).detach();
 
-  server here(from, options, pattern_files);
+  server here(from, options, files);
   while (const auto request = receive_request()) {
     try {
       send_message(worker_descriptor, here.answer(*request));

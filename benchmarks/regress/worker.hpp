@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "rafter/benchmarks/core/backend.hpp"
-#include "rafter/benchmarks/core/catalogue.hpp"
+#include "rafter/benchmarks/select/selection.hpp"
 
 // The side of the gate's protocol that runs in each of the two programs. Older releases speak it
 // too, so within a version a message may only gain fields at its end. docs/architecture.md lists
@@ -21,7 +21,6 @@ using message = std::vector<std::string>;
 bool send_message(int descriptor, const message& fields);
 
 /// Answers requests until the gate closes the descriptor.
-void serve(const catalogue& from, const start_options& options,
-           const std::vector<std::string>& pattern_files = {});
+void serve(const catalogue& from, const start_options& options, const selection& files = {});
 
 }  // namespace rafter

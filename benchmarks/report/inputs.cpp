@@ -20,6 +20,7 @@ std::vector<axis> setting_of(const case_result& c) {
   for (const auto& a : c.axes) {
     const auto role = definition_of(a.name).role;
     if (is_site(a.name) || (role != axis_role::problem && role != axis_role::condition)) continue;
+    if (a.text() == "weak") continue;
     setting.push_back(a);
     // A pattern is known by its place and the hash of its content, and not by its file's name.
     if (const auto parts = split(a.text(), "-"); a.name == "pattern" && parts.size() > 2)
@@ -288,8 +289,9 @@ report_data read_inputs(const std::vector<std::string>& arguments, table_values 
       if (run.profile) {
         add_profile(all, std::move(run), path, label);
       } else if (given.empty() && !run.cases.empty() &&
-                 std::ranges::none_of(
-                     run.cases, [](const auto& c) { return c.axis_text("pattern").empty(); })) {
+                 std::ranges::none_of(run.cases, [](const auto& c) {
+                   return c.axis_text("pattern").empty() && c.axis_text("matrix").empty();
+                 })) {
         patterns.emplace_back(all.files.size() - 1, std::move(run));
       } else {
         add_run(all, std::move(run), path, label);

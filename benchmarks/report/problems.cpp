@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "rafter/benchmarks/report/offers.hpp"
+#include "rafter/benchmarks/report/suite_list.hpp"
 #include "rafter/model/statistics.hpp"
 
 namespace rafter {
@@ -44,7 +45,7 @@ std::vector<rated_problem> rate_problems(const report_data& all) {
     const auto& on = all.platforms[e.platform];
     if (e.kind == origin::table || e.kind != on.kind || on.is_host_of_gpu) continue;
     const bool is_pattern = !text_on(e.setting, "pattern").empty();
-    if (on.ran_suite && !e.listed && !is_pattern) continue;
+    if (on.ran_suite && !e.listed && !is_pattern && !is_unweighted(e.kernel)) continue;
     const size_t place = place_of(e.problem(), is_pattern ? "patterns/" + e.kernel : e.kernel);
     problems[place].listed = problems[place].listed || (e.listed && on.ran_suite);
     problems[place].tried.insert(e.platform);

@@ -152,7 +152,8 @@ broken_rules check_run(const run_result& run, size_t platform, std::optional<dou
   if (!on.facts.gpu) check_cores(run, on, broken);
   for (const auto* c : cases) {
     // A wrong result casts doubt on the machine, whichever case has it.
-    if (c->error || is_listed(*c) || !c->axis_text("pattern").empty())
+    if (c->error || is_listed(*c) || !c->axis_text("pattern").empty() ||
+        is_unweighted(c->family + '/'))
       check_case(*c, on, peak, broken);
   }
   if (const auto missing = missing_from_suite(cases, on); run.suite && !missing.empty())

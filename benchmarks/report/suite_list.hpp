@@ -8,6 +8,10 @@ namespace rafter {
 
 /// Whether it is on the list, with any parameters.
 bool is_listed(const case_result& c);
+/// Whether a kernel runs with the suite, but counts in a score only if it is given a weight.
+inline bool is_unweighted(std::string_view kernel) {
+  return kernel.starts_with("spmv/") || kernel.starts_with("halo/");
+}
 
 /// Those that a run on one back end must have and does not, with its curves.
 std::vector<std::string> missing_from_suite(const case_group& cases, const platform& on);

@@ -25,10 +25,8 @@ bool any_has(const case_group& cases, std::string_view metric) {
   return std::ranges::any_of(cases, [&](const auto* c) { return c->has(metric); });
 }
 
-bool overlapped(const case_result& c) { return !c.axis_text("halo").empty(); }
-
-/// Only fields have a type. The shapes of other cases are not grids, and are not shown.
-bool on_fields(const case_result& c) { return !c.axis_text("type").empty(); }
+/// Of fields or a matrix. The shapes of other cases are not grids, and are not shown.
+bool on_fields(const case_result& c) { return !c.axis_text("type").empty() || !c.storage.empty(); }
 
 word_list shared_labels(const case_group& cases) {
   word_list shared = cases.front()->labels;
@@ -55,8 +53,10 @@ std::string heading(const case_group& cases, const word_list& constant) {
   if (on_fields(first) && all(&case_result::shape)) {
     facts.push_back(format_shape(first.shape) + (first.shape.size() == 1 ? " points" : ""));
   } else if (has(constant, "size")) {
-    facts.push_back(phrase(first, "size") + (on_fields(first) ? " per field" : ""));
+    facts.push_back(phrase(first, "size") + (first.axis_text("type").empty() ? "" : " per field"));
   }
+  if (first.has(metric::nonzeros) && all(&case_result::shape))
+    facts.push_back(fmt::format("{:.0f} nonzeros", first.median().values.at(metric::nonzeros)));
   if (first.steps > 1 && all(&case_result::steps))
     facts.push_back(fmt::format("{} steps per call", first.steps));
   const auto title = has(constant, "kernel") ? first.family + "/" + first.kernel : first.family;
@@ -75,7 +75,12 @@ column axis_column(const case_result& example, const std::string& name) {
   const bool word = name == "kernel" || std::ranges::any_of(example.axes, [&](const axis& a) {
                       return a.name == name && std::holds_alternative<std::string>(a.value);
                     });
-  return {name, [name](const auto& c) { return value_on(c, name); },
+  return {name == "matrix_format" ? "format"
+          : name == "on_ranks"    ? "ranks"
+                                  : name,
+          [name](const auto& c) {
+            return name == "on_ranks" && value_on(c, name).empty() ? "all" : value_on(c, name);
+          },
           word ? text_table::left : text_table::right};
 }
 
@@ -145,6 +150,10 @@ void add_figure_columns(std::vector<column>& to, const case_group& cases, const 
         [](double rate) { return format_number(rate / 1e6); });
   if (std::ranges::any_of(cases, [](const auto* c) { return c->steps > 1; }))
     add("Gupdates/s", metric::items_per_second, gigabytes);
+  if (any_has(cases, metric::nonzeros))
+    add_figure("Gflop/s", metric::flops, [](const case_result& c) {
+      return gigabytes(c.median().values.at(metric::flops) / c.median().seconds);
+    });
   add_rate("GB/s", metric::bytes_per_second, with_best && !by_accesses);
   if (halos || by_accesses)
     add_rate("touched", metric::touched_bytes_per_second, with_best && by_accesses);
@@ -189,7 +198,8 @@ std::string case_table(const case_group& cases, const platform& on, bool with_be
   std::vector<column> columns;
   for (const auto& name : varying) {
     if (name != "size" || !shows_data) columns.push_back(axis_column(*cases.back(), name));
-    if (name == "layout") columns.push_back({"stored as", &case_result::storage, text_table::left});
+    if (name == "layout" || name == "matrix_format")
+      columns.push_back({"stored as", &case_result::storage, text_table::left});
     if (name == "size" && on_fields(first))
       columns.push_back({"fits",
                          [&](const auto& c) { return level_holding(c.footprint_bytes, on.facts); },
@@ -257,14 +267,15 @@ std::string family_tables(const case_group& family, const platform& on, bool wit
   const bool sweep = overlapped(*family.front()) && has(varying, "kernel") &&
                      (has(varying, "halo") || has(varying, "pad") || has(varying, "block"));
   // Kernels share a table only where they have few variants each, and a rate to compare.
-  const bool small = family.front()->axis_text("order").empty() && !has(varying, "size") &&
+  const bool small = family.front()->axis_text("order").empty() &&
+                     family.front()->axis_text("layout").empty() && !has(varying, "size") &&
                      any_has(family, metric::bytes_per_second);
-  word_list apart{"type", "fields", "order"};
+  word_list apart{"type", "fields", "order", "matrix"};
   if (!overlapped(*family.front())) apart.emplace_back("pad");
   if (sweep) apart.emplace_back("grid");
   if (!small && !sweep) apart.emplace_back("kernel");
   if (has(varying, "size") && !sweep)
-    apart.insert(apart.end(), {"impl", "index", "layout", "grid"});
+    apart.insert(apart.end(), {"impl", "index", "layout", "grid", "matrix_format"});
   if (has(varying, "shape")) apart.emplace_back("shape");
 
   const auto table_key = [&](const case_result& c) {
@@ -275,7 +286,7 @@ std::string family_tables(const case_group& family, const platform& on, bool wit
   std::string text;
   for (const auto& cases : group_by(family, table_key))
     text += sweep ? sweep_tables(cases, on) : case_table(cases, on, with_best);
-  return text;
+  return text + face_tables(family, on);
 }
 
 }  // namespace rafter

@@ -25,12 +25,19 @@ term term_for(const std::string& name) {
        {"a RangePolicy loop that divides by constant extents",
         "a loop that divides by constant extents"}},
       {"mdrange", {"an MDRangePolicy loop with its default tiles", "an MDRangePolicy loop"}},
-      {"kokkos_kernels", {"the BLAS of Kokkos Kernels", "Kokkos Kernels"}},
+      {"kokkos_kernels", {"the routine of Kokkos Kernels", "Kokkos Kernels"}},
       {"tuned",
        {"rafter's optimised loop, with wide loads and stores, and prefetching where it pays",
         "rafter's optimised loop"}},
       {"blocked", {"rafter's own loop over tiles, or spatial blocking", "spatial blocking"}},
       {"temporal", {"several time steps in each pass over memory", "temporal blocking"}},
+      {"overlapped",
+       {"the stencil runs while the messages travel, and the borders are computed again",
+        "the loop with overlap"}},
+      {"csr", {"compressed sparse rows"}},
+      {"ell", {"ELLPACK, which pads all rows to one length and stores them by columns"}},
+      {"sell",
+       {"SELL-C-sigma, which is ELL for each C rows, after sorting each sigma rows by length"}},
       {"field_last", {"one View whose last index is the field"}},
       {"field_first", {"one View whose first index is the field"}},
       {"field_inner", {"one View whose last index but one is the field"}},
@@ -61,7 +68,7 @@ class term_list {
 }  // namespace
 
 std::string glossary(const case_group& cases) {
-  term_list kernels, loops, layouts, grids;
+  term_list kernels, loops, layouts, formats, grids;
   for (const auto* c : cases) {
     kernels.add(c->kernel, c->wording.meaning);
     const auto loop = c->axis_text("impl") + c->axis_text("index");
@@ -72,12 +79,13 @@ std::string glossary(const case_group& cases) {
       loops.add(loop == "mdrange" ? "index mdrange" : loop, term_for(loop).meaning);
     }
     layouts.add(c->axis_text("layout"), term_for(c->axis_text("layout")).meaning);
+    formats.add(c->axis_text("matrix_format"), term_for(c->axis_text("matrix_format")).meaning);
     grids.add(c->axis_text("grid"), term_for(c->axis_text("grid")).meaning);
   }
   for (const auto* c : cases) {
     if (const auto order = c->axis_text("order"); !order.empty())
       layouts.add("order " + order, order == "left" ? "LayoutLeft" : "LayoutRight");
-    if (!c->axis_text("halo").empty()) {
+    if (overlapped(*c)) {
       grids.add("block", "the points along a block's side");
       grids.add("halo", "those at each end that the next block visits too");
     }
@@ -92,7 +100,7 @@ std::string glossary(const case_group& cases) {
   });
   if (in_runs) layouts.add("AoSoA n", "n points of one field lie together, then n of the next");
   return kernels.text("Kernels") + loops.text("Loops") + layouts.text("Layouts") +
-         grids.text("Grids");
+         formats.text("Formats") + grids.text("Grids");
 }
 
 std::string problem_title(const case_result& c) {

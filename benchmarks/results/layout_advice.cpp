@@ -63,7 +63,8 @@ std::string layout_advice(const std::vector<ranking>& problems) {
     for (const auto* c : in_easiest_conditions(problem).cases) {
       if (c->axis_text("layout").empty()) continue;
       const auto loop = c->axis_text("impl") + c->axis_text("index");
-      (loop == "tuned" || loop == "blocked" || loop == "temporal" ? tuned : plain)
+      (loop == "tuned" || loop == "blocked" || loop == "temporal" || loop == "overlapped" ? tuned
+                                                                                          : plain)
           .push_back(all.emplace_back(problem.rate_of(*c)));
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "rafter/benchmarks/core/halo_cases.hpp"
 #include "rafter/benchmarks/support/text.hpp"
 #include "rafter/benchmarks/support/units.hpp"
 #include "rafter/model/statistics.hpp"
@@ -29,9 +30,11 @@ std::string ranks_text(const case_group& cases, const platform& on) {
   text_table table({"GB/s per rank", "min", "median", "max", "slow ranks"}, 1);
   // For each slow rank, its shares of the middle rank's rate.
   std::map<size_t, std::vector<double>> shares;
+  bool any = false;
   for (const auto* c : cases) {
     const auto rates = rank_rates(*c);
-    if (rates.empty()) continue;
+    if (rates.empty() || has_faces(*c)) continue;
+    any = true;
     auto sorted = rates;
     std::sort(sorted.begin(), sorted.end());
     const auto slow = slow_ranks(*c);
@@ -51,8 +54,10 @@ std::string ranks_text(const case_group& cases, const platform& on) {
   std::stable_sort(worst.begin(), worst.end(),
                    [&](const auto& a, const auto& b) { return loss(a) > loss(b); });
   auto text =
-      "\n" + table.str() +
-      (worst.empty() ? "No rank is consistently over 10% slower than the median rank.\n" : "");
+      !any ? ""
+           : "\n" + table.str() +
+                 (worst.empty() ? "No rank is consistently over 10% slower than the median rank.\n"
+                                : "");
   for (size_t i = 0; i < std::min(worst.size(), most_named); ++i) {
     const auto& [rank, own] = worst[i];
     text += wrapped(fmt::format("Warning: {} runs at {} of the median rank's speed in {} of {}.",

@@ -23,7 +23,10 @@ std::string choice_of(const case_result& c, const std::vector<std::string>& axes
       text.insert(0, loop);
     } else {
       const bool continues = text.find(" with ") != std::string::npos;
-      text += (name == "layout" ? " on " : continues ? " and " : " with ") + words;
+      text += (name == "layout" || name == "matrix_format" ? " on "
+               : continues                                 ? " and "
+                                                           : " with ") +
+              words;
     }
   }
   return text.starts_with(' ') ? text.substr(text.find(' ', 1) + 1) : text;
@@ -180,7 +183,7 @@ std::string problem_text(const ranking& all) {
         r, name == "layout" ? std::vector<std::string>{name, "order"} : std::vector{name}, varying,
         told);
   }
-  text += conditions_text(all, best, told);
+  text += conditions_text(all, best, told) + format_advice(r);
   if (const auto sweeps = best.tuning.find("sweeps");
       sweeps != best.tuning.end() && sweeps->second > 1)
     text += sentence(fmt::format(

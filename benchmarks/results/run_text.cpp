@@ -44,14 +44,17 @@ std::string legend(const case_group& cases, const platform& on, bool predicted) 
     text +=
         "For gather and scatter, GB/s counts each element once, and touched every access, as "
         "Spatter does.\n";
-  if (any([](const auto* c) {
-        return !c->axis_text("halo").empty() && c->axis_text("halo") != "0";
-      }))
+  if (any([](const auto* c) { return overlapped(*c) && c->axis_text("halo") != "0"; }))
     text +=
         "redundant is the share of accesses that repeat a halo point; touched is GB/s with those "
         "counted.\n";
   if (any([](const auto* c) { return c->steps > 1; }))
     text += "Gupdates/s is billions of grid-point updates per second.\n";
+  if (any([](const auto* c) { return c->has(metric::nonzeros); }))
+    text += wrapped(
+        "For spmv, GB/s counts 12 bytes for each nonzero, 4 for each row, and x and y once. "
+        "Padding is traffic.");
+  text += halo_legend(cases);
   std::set<std::string> labels;
   for (const auto* c : cases) labels.insert(c->labels.begin(), c->labels.end());
   for (const auto& label : labels)
@@ -112,12 +115,16 @@ std::string summary_of(const run_result& run, size_t p) {
   // Variants compare at one site: the whole device if they ran there, or else the best.
   for (auto& r : problems) {
     const auto site_of = [](const case_result* c) {
-      return values_on(*c, {"threads", "cpu_node", "memory_node"});
+      return values_on(*c, {"threads", "cpu_node", "memory_node", "on_ranks", "scaling"});
     };
-    const auto wanted = site_of(*std::ranges::min_element(r.cases, {}, &case_result::has_site));
+    const auto wanted = site_of(std::ranges::min(r.cases, {}, [](const case_result* c) {
+      return std::tuple(c->has_site(), !c->axis_text("on_ranks").empty(),
+                        c->axis_text("scaling") == "strong");
+    }));
     std::erase_if(r.cases, [&](const auto* c) { return site_of(c) != wanted; });
   }
-  auto text = variants_summary(problems) + machine_summary(run, p) + layout_advice(problems);
+  auto text = variants_summary(problems) + machine_summary(run, p) +
+              halo_summary(cases_of(run, p), run.platforms[p]) + layout_advice(problems);
   if (text.empty()) return "";
   if (text.find("x to") != std::string::npos)
     text += "\nA range in brackets is how far that factor may move in another run.\n";

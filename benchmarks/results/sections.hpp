@@ -28,6 +28,17 @@ std::string loop_words(const std::string& name);
 /// What a platform's scaling, NUMA nodes, latencies and transfers come to.
 std::string machine_summary(const run_result& run, size_t platform);
 
+/// For `halo`: the times of the faces, what they mean, and the scaling over ranks.
+std::string face_tables(case_group cases, const platform& on);
+std::string halo_legend(const case_group& cases);
+std::string halo_summary(case_group cases, const platform& on);
+
+/// For a problem of `spmv` that ran in several formats: which to use, and what repays converting.
+std::string format_advice(const ranking& problem);
+
+/// Whether it visits overlapping blocks. Another family's halo is one of ghost cells.
+inline bool overlapped(const case_result& c) { return !c.axis_text("grid").empty(); }
+
 /// Each case's sustained rate beside its first, and its course.
 std::string sustained_text(const case_group& cases, double duration);
 

@@ -8,6 +8,7 @@
 #include "rafter/benchmarks/host/sites.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/sparse_matrix.hpp"
 #include "rafter/model/sparse_pattern.hpp"
 #include "rafter/model/tuning.hpp"
 
@@ -19,7 +20,7 @@ std::vector<axis> parse_value(const catalogue& from, const axis_definition& defi
   const auto& name = definition.name;
   if (definition.most > 0)
     return {{name, parse_integer(text, option_of(name), definition.least, definition.most)}};
-  if (name == "pattern") return {{name, text}};
+  if (name == "pattern" || name == "matrix") return {{name, text}};
   if (name == "shape") return {{name, format_shape(parse_shape(text))}};
   if (name == "size") {
     std::vector<axis> sizes;
@@ -47,6 +48,7 @@ void apply_axis(benchmark_case& c, const axis& a) {
   if (a.name == "threads") task.where.threads = number();
   if (a.name == "cpu_node") task.where.cpu_node = number();
   if (a.name == "memory_node") task.where.memory_node = number();
+  if (a.name == "on_ranks") task.ranks = static_cast<int>(number());
   if (a.name == "size") c.size = number();
   if (a.name == "shape") task.shape = parse_shape(a.text());
   // A pad is named only when there is one.
@@ -134,15 +136,16 @@ axis_choices parse_axes(const catalogue& from, const axis_options& options) {
 }
 
 void expand(const catalogue& from, const variant& v, const axis_choices& choices,
-            const std::vector<std::vector<axis>>& settings,
-            const std::shared_ptr<const sparse_pattern>& pattern,
+            const std::vector<std::vector<axis>>& settings, const case_input& input,
             const std::function<void(benchmark_case, const std::string&)>& visit) {
   benchmark_case blank{&v, fmt::format("{}/{}", v.family, v.outline.kernel.name), compiled_axes(v),
                        v.outline};
-  blank.outline.pattern = pattern;
+  blank.outline.pattern = input.pattern;
+  blank.outline.matrix = input.matrix;
   blank.outline.stored_fields = v.outline.kernel.reads();
   if (from.wording.contains(blank.name)) blank.wording = from.wording.at(blank.name);
-  if (pattern) blank.axes.push_back({"pattern", pattern->name});
+  if (input.pattern) blank.axes.push_back({"pattern", input.pattern->name});
+  if (input.matrix) blank.axes.push_back({"matrix", input.matrix->name});
   if (choices.contains("backend")) blank.axes.push_back({"backend", v.backend});
 
   std::vector<std::vector<axis>> lists;

@@ -15,18 +15,22 @@ namespace rafter {
 
 suite_parts procurement_suite(int threads) {
   const int64_t largest_chase = std::clamp(describe_host(1).memory_bytes / 8, 16 * KiB, 128 * MiB);
-  suite_parts suite{{{"stream", {}},
-                     {"apps/lbm", {}},
-                     {"apps/wave", {}},
-                     {"apps/hdiff", {}},
-                     {"apps/vadv", {}},
-                     {"apps/boris", {}},
-                     {"apps/gradient", {}},
-                     {"sparse/gather", {}},
-                     {"sparse/scatter", {}},
-                     {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},
-                     {"latency", {}},
-                     {"transfer", {}}}};
+  suite_parts suite{
+      {{"stream", {}},
+       {"apps/lbm", {}},
+       {"apps/wave", {}},
+       {"apps/hdiff", {}},
+       {"apps/vadv", {}},
+       {"apps/boris", {}},
+       {"apps/gradient", {}},
+       {"sparse/gather", {}},
+       {"sparse/scatter", {}},
+       {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},
+       {"latency", {}},
+       {"transfer", {}},
+       {"spmv", {}},
+       {"halo/exchange", {}},
+       {"halo/star7", {{"impl", "tuned"}, {"layout", "field_last,field_first,aosoa"}}}}};
   if (threads == 0) {
     suite.skipped.emplace_back(
         "scaling and NUMA nodes are of the CPU; add its back end to --backend");
@@ -57,8 +61,8 @@ suite_parts procurement_suite(int threads) {
 
 bool is_scaled_down(const benchmark_case& c, const problem& task, const machine& m) {
   const size_rule rule = c.source->description->rule;
-  // A pattern has a size of its own.
-  if (!c.by_rules || rule == size_rule::none || c.outline.pattern) return false;
+  // A user's pattern or matrix has a size of its own.
+  if (!c.by_rules || rule == size_rule::none || c.outline.pattern || c.outline.matrix) return false;
   if (rule == size_rule::each_array)
     return task.points() * task.element_bytes < least_array_bytes(m);
   return (rule == size_rule::footprint || !c.size) &&

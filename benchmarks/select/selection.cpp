@@ -7,11 +7,13 @@
 #include <set>
 
 #include "rafter/benchmarks/core/family.hpp"
+#include "rafter/benchmarks/host/topology.hpp"
 #include "rafter/benchmarks/select/axis_choices.hpp"
 #include "rafter/benchmarks/select/procurement.hpp"
 #include "rafter/benchmarks/support/error.hpp"
 #include "rafter/benchmarks/support/pattern.hpp"
 #include "rafter/benchmarks/support/units.hpp"
+#include "rafter/model/sparse_matrix.hpp"
 
 namespace rafter {
 namespace {
@@ -72,7 +74,8 @@ class selector {
       : from_(from),
         user_(parse_axes(from, chosen.axes)),
         settings_(parse_settings(chosen.settings)),
-        patterns_(read_patterns(chosen.pattern_files, result_.warnings)) {}
+        patterns_(read_patterns(chosen.pattern_files, result_.warnings)),
+        matrices_(read_matrices(from, chosen)) {}
 
   bool beside_fields = false;  ///< Whether a selected family owns that axis.
 
@@ -91,8 +94,8 @@ class selector {
         offered.insert(offered.end(), axes.begin(), axes.end());
         if (!wanted(v, axes, choices)) continue;
         if (beside_fields && !v.description->owns_fields) choices.erase("fields");
-        for (const auto& pattern : patterns_for(v)) {
-          expand(from_, v, choices, settings_, pattern, std::bind_front(&selector::take, this));
+        for (const auto& input : inputs_for(v)) {
+          expand(from_, v, choices, settings_, input, std::bind_front(&selector::take, this));
         }
       }
       note_absent_values(kernel, offered);
@@ -119,11 +122,17 @@ class selector {
  private:
   static std::string key(const axis& a) { return a.name + " " + a.text(); }
 
-  /// Null stands for none.
-  pattern_list patterns_for(const variant& v) const {
-    if (!v.description->takes_patterns || patterns_.empty()) return {nullptr};
-    auto own = patterns_;
-    std::erase_if(own, [&](const auto& p) { return p->kernel != v.outline.kernel.name; });
+  std::vector<case_input> inputs_for(const variant& v) const {
+    std::vector<case_input> own;
+    if (v.description->takes_patterns && !patterns_.empty()) {
+      for (const auto& p : patterns_) {
+        if (p->kernel == v.outline.kernel.name) own.push_back({.pattern = p});
+      }
+    } else if (v.description->takes_matrices && !matrices_.empty()) {
+      for (const auto& a : matrices_) own.push_back({.matrix = a});
+    } else {
+      own.emplace_back();
+    }
     return own;
   }
 
@@ -165,7 +174,7 @@ class selector {
     }
     for (const auto& a : c.axes) used_.insert(key(a));
     used_.insert({key({"pad", c.outline.pad}), key({"row_pad", c.outline.row_pad}),
-                  key({"field_pad", c.outline.field_pad})});
+                  key({"field_pad", c.outline.field_pad}), key({"on_ranks", c.outline.ranks})});
     if (names_.insert(c.name).second) result_.cases.push_back(std::move(c));
   }
 
@@ -197,17 +206,20 @@ class selector {
   std::vector<std::vector<axis>> settings_;
   selected_cases result_;
   pattern_list patterns_;
+  matrix_list matrices_;
   size_t considered_ = 0;
   std::set<std::string> names_, used_;
   std::map<std::string, std::string> objections_;
 };
 
-/// The kernels that the user's files of patterns are for.
-std::vector<suite_entry> pattern_entries(const catalogue& from, const selection& chosen) {
+/// The kernels that the user's files of patterns and matrices are for.
+std::vector<suite_entry> file_entries(const catalogue& from, const selection& chosen) {
   std::vector<suite_entry> entries;
   for (const auto& v : from.variants) {
-    if (v.description->takes_patterns && v.backend == from.backends.front() &&
-        !chosen.pattern_files.empty())
+    const bool has_file = (v.description->takes_patterns && !chosen.pattern_files.empty()) ||
+                          (v.description->takes_matrices && !chosen.matrix_files.empty());
+    if (has_file && (entries.empty() || entries.back().word != word_of(v)) &&
+        v.backend == from.backends.front())
       entries.push_back({word_of(v), {}});
   }
   return entries;
@@ -223,7 +235,7 @@ std::vector<suite_entry> procurement_entries(const catalogue& from, const select
                            : from.backends.size() == 1;
   auto [entries, skipped] = procurement_suite(on_host ? chosen.threads : 0);
   for (const auto& text : skipped) picker.note(text);
-  std::ranges::copy(pattern_entries(from, chosen), std::back_inserter(entries));
+  std::ranges::copy(file_entries(from, chosen), std::back_inserter(entries));
   if (chosen.words.empty()) return entries;
   std::vector<suite_entry> named;
   for (const auto& word : chosen.words) {
@@ -245,12 +257,22 @@ std::vector<std::string> kernel_words(const catalogue& from) {
   return words;
 }
 
+matrix_list read_matrices(const catalogue& from, const selection& chosen) {
+  if (!chosen.matrices.empty() || from.read_matrix == nullptr) return chosen.matrices;
+  matrix_list all;
+  for (const auto& path : chosen.matrix_files) {
+    all.push_back(std::make_shared<sparse_matrix>(
+        from.read_matrix(path, describe_host(1).memory_bytes / chosen.node_ranks)));
+  }
+  return all;
+}
+
 selected_cases select(const catalogue& from, const selection& chosen) {
   selector picker(from, chosen);
   std::vector<suite_entry> entries = from.suite;
   if (chosen.procurement) {
     entries = procurement_entries(from, chosen, picker);
-  } else if (auto own = pattern_entries(from, chosen); chosen.words.empty() && !own.empty()) {
+  } else if (auto own = file_entries(from, chosen); chosen.words.empty() && !own.empty()) {
     entries = std::move(own);
   } else if (!chosen.words.empty() || !chosen.filter.empty() || entries.empty()) {
     entries.clear();

@@ -10,6 +10,8 @@
 
 namespace rafter {
 
+using matrix_list = std::vector<std::shared_ptr<const sparse_matrix>>;
+
 /// What the user typed.
 struct selection {
   std::vector<std::string> words;  ///< FAMILY or FAMILY/KERNEL
@@ -17,7 +19,9 @@ struct selection {
   std::vector<std::string> settings;  ///< PARAMETER=VALUE[,VALUE...]
   std::string filter;
   std::string excluded;  ///< Cases that match this are dropped.
-  std::vector<std::string> pattern_files;
+  std::vector<std::string> pattern_files, matrix_files;
+  matrix_list matrices;      ///< Those of the files, if they have been read already.
+  int node_ranks = 1;        ///< That share the memory for those.
   bool procurement = false;  ///< That suite, as far as `words` name its parts.
   int threads = 1;           ///< Up to which the suite measures scaling.
 };
@@ -35,6 +39,9 @@ selected_cases select(const catalogue& from, const selection& chosen);
 
 /// Every FAMILY/KERNEL, in the catalogue's order.
 std::vector<std::string> kernel_words(const catalogue& from);
+
+/// Empty if the program has no family that takes them. Throws input_error.
+matrix_list read_matrices(const catalogue& from, const selection& chosen);
 
 using pattern_list = std::vector<std::shared_ptr<const sparse_pattern>>;
 

@@ -195,14 +195,6 @@ unsigned fingerprint(const sparse_pattern& p) {
   return static_cast<unsigned>(hash >> 48);
 }
 
-/// What can stand in a case's name.
-std::string as_word(const std::string& text) {
-  auto word = lower_case(text.substr(0, 24));
-  std::ranges::replace_if(
-      word, [](unsigned char c) { return c > 127 || (std::isalnum(c) == 0 && c != '-'); }, '_');
-  return word;
-}
-
 }  // namespace
 
 pattern_list read_patterns(const std::vector<std::string>& paths,

@@ -50,6 +50,13 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   }
 }
 
+std::string as_word(const std::string& text) {
+  auto word = lower_case(text.substr(0, 24));
+  std::ranges::replace_if(
+      word, [](unsigned char c) { return c > 127 || (std::isalnum(c) == 0 && c != '-'); }, '_');
+  return word;
+}
+
 std::string printable(std::string text) {
   text = valid_utf8(text);
   size_t kept = 0;

@@ -16,6 +16,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 /// Users' text as one line of UTF-8, without the control characters that would steer a terminal.
 std::string printable(std::string text);
+/// What can stand for it in a case's name.
+std::string as_word(const std::string& text);
 /// At most `characters` of it, with dots in the middle.
 std::string shortened(const std::string& text, size_t characters);
 

@@ -93,7 +93,8 @@ class Launcher : public Commands {
         "OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo "
         "OMPI_MCA_plm=isolated OMPI_MCA_rmaps_base_oversubscribe=1 timeout 200 '" RAFTER_MPIEXEC
         "' " +
-        options + " -n 1 " + first + " " + arguments + " : -n 1 " + second + " " + arguments +
+        options + " -n 1 " + first + " " + arguments +
+        (second.starts_with("-n") ? " : " : " : -n 1 ") + second + " " + arguments +
         " >out 2>err </dev/null";
     const int status = std::system(command.c_str());
     out = folder.read("out");
@@ -175,7 +176,36 @@ TEST_F(Launcher, NetworkSaysThatOneHostIsMemory) {
   ASSERT_EQ(launch(fake(), fake(), "network --size 1000B,1MiB --pairings 2 --out n.json"), 0)
       << err;
   EXPECT_THAT(out, HasSubstr("not of a network"));
-  EXPECT_EQ(read_network(folder / "n.json").rows[1].bisection.size(), 2);
+  const auto result = read_network(folder / "n.json");
+  EXPECT_EQ(result.rows[1].bisection.size(), 2);
+  EXPECT_GT(result.latency, 0);
+  EXPECT_GT(result.allreduce, 0);
+}
+
+/// Every rank holds its arrays against the undivided grid. The parts are uneven, and most are
+/// thinner than the halo.
+TEST_F(Launcher, TheHaloVerifiesOnOneToEightRanks) {
+  const std::string program = "'" RAFTER_PROGRAM "'";
+  ASSERT_EQ(
+      launch(
+          program, "-n 7 " + program,
+          "run halo --on-ranks 1,2,3,4,5,6,7,8 --scaling strong --shape 19x7x5 --halo 3 --fields 2 "
+          "--filter 'exchange.*(first|aosoa)|overlapped.*(first|last)' --threads 1 --repetitions 1 "
+          "--benchmark_min_time=1x --out r.json",
+          "--bind-to none --mca mpi_yield_when_idle 1"),
+      0)
+      << err << out;
+  const auto run = read_result(folder / "r.json");
+  ASSERT_EQ(run.cases.size(), 32);
+  for (const auto& c : run.cases) {
+    const auto [seconds, values, by_rank] = c.median();
+    EXPECT_NEAR(values.at(metric::items_per_second) * seconds, 2 * 19 * 7 * 5, 1e-6) << c.name;
+  }
+  // Undivided, it has 25 x 13 x 11 - 19 x 7 x 5 ghost cells.
+  EXPECT_NEAR(run.cases[0].median().values.at(metric::useful_bytes), 2910 * 2 * 16, 1e-6);
+  EXPECT_THAT(out, ::testing::ContainsRegex("strong +8 +1x4x2 +19x7x5"));
+  EXPECT_EQ(too_wide(out), "");
+  EXPECT_EQ(call({"report", folder / "r.json"}), 0) << err;
 }
 
 TEST_F(Launcher, RanksOnOneCoreAreFlagged) {

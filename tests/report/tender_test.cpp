@@ -88,6 +88,21 @@ TEST_F(Tender, TheScoreIsFreeOfOrderNamesExtraCasesAndBaseline) {
   EXPECT_NEAR(after.at("z") / after.at("x"), before.at("c"), 1e-9);
 }
 
+TEST_F(Tender, SpmvAndHaloCountOnlyIfTheyAreWeighted) {
+  const auto is_new = [](const case_result& c) { return c.family == "spmv" || c.family == "halo"; };
+  auto earlier = suite_run(1.5), faster = suite_run();
+  ASSERT_GE(std::erase_if(earlier.cases, is_new), 14);
+  for (auto& c : faster.cases) speed_up(c, is_new(c) ? 1.25 : 1);
+  const auto a = saved("a", suite_run()), b = saved("b", earlier), c = saved("c", faster);
+  auto scores = scores_in(answer({"report", a, b, c}));
+  EXPECT_NEAR(scores["b"] / scores["a"], 1.5, 1e-9);
+  EXPECT_NEAR(scores["c"] / scores["a"], 1, 1e-9);
+  EXPECT_TRUE(answer({"check", b})["rules_kept"].GetBool());
+  scores = scores_in(answer(
+      {"report", a, c, "--weights", folder.write("w.csv", "kernel,weight\nspmv,1\nhalo,1\n")}));
+  EXPECT_NEAR(scores["c"] / scores["a"], 1.25, 1e-9);
+}
+
 TEST_F(Tender, TheScoreIsFreeOfTheDivisionIntoRanks) {
   // Each rank has one core, and half of the bandwidth.
   auto half = suite_run();

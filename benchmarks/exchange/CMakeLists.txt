@@ -1,0 +1,2 @@
+rafter_folder()
+target_link_libraries(rafter_exchange PUBLIC rafter::engine rafter::ranks)
