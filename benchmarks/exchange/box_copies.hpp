@@ -126,12 +126,13 @@ struct cpu_copies {
   }
 };
 
-/// Makes all the copies in one launch, and waits for it. `staged` holds the list on a GPU.
+/// Makes all the copies in one launch, and waits for it and all before it. `staged` holds the list
+/// on a GPU.
 template <class Target>
 void copy_boxes(const typename Target::space& space, const std::vector<box_copy>& list,
                 [[maybe_unused]] Kokkos::View<box_copy*, typename Target::memory>& staged) {
-  if (list.empty()) return;
   constexpr const char* label = "rafter::halo";
+  if (list.empty()) return space.fence(label);
   int64_t rows = 0, largest = 0;
   for (const box_copy& c : list) {
     rows = std::max(rows, c.count[1] * c.count[2]);

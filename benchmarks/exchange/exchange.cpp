@@ -22,8 +22,9 @@ struct exchanged_field {
   }
 
   int64_t bytes_in(const halo_message& m) const {
-    return round_up(m.points() * elements * field.element_bytes, 64);
+    return m.points() * elements * field.element_bytes;
   }
+  int64_t room_for(const halo_message& m) const { return round_up(bytes_in(m), 64); }
 
   box_place place_of(const halo_message& m) const {
     box_place place{field.data, 0, {}, 0, field.gap()};
@@ -41,6 +42,17 @@ struct exchanged_field {
             place_of(to),
             {from.count[order[0]] * elements, from.count[order[1]], from.count[order[2]]},
             field.element_bytes};
+  }
+
+  /// Where a box starts, if its elements follow each other without a gap.
+  char* unbroken(const halo_message& m) const {
+    const box_copy c = copy(m, m);
+    int64_t length = 1;
+    for (int i = 0; i < 3; length *= c.count[i++]) {
+      if (c.count[i] > 1 && c.from.step[i] != length) return nullptr;
+    }
+    return c.from.gap == 0 ? static_cast<char*>(field.data) + c.from.first * field.element_bytes
+                           : nullptr;
   }
 
   box_copy with_buffer(const halo_message& m, char* buffer, bool packing) const {
@@ -125,13 +137,14 @@ class packed_exchange final : public halo_exchange {
   /// Those that a rank sends to itself are copied directly, unless `all_buffered`.
   void take(const halo_fields& fields, bool all_buffered) {
     fields_ = joined_records(fields);
+    may_skip_buffer_ = !all_buffered && !through_host();
     int64_t bytes = 0;
     for (int d = 0; d < 3; ++d) {
       sends_[d].clear();
       receives_[d].clear();
       direct_[d].clear();
       const auto add = [&](std::vector<buffered>& to, const halo_message& m) {
-        to.push_back({&m, std::exchange(bytes, bytes + bytes_in(m))});
+        to.push_back({&m, std::exchange(bytes, bytes + room_for(m))});
       };
       const auto& [sends, receives] = pattern_.faces[d];
       auto own = receives.begin();
@@ -150,13 +163,26 @@ class packed_exchange final : public halo_exchange {
     reserve(bytes);
   }
 
-  int64_t bytes_in(const halo_message& m) const {
+  int64_t room_for(const halo_message& m) const {
     int64_t bytes = 0;
-    for (const auto& f : fields_) bytes += f.bytes_in(m);
+    for (const auto& f : fields_) bytes += f.room_for(m);
     return bytes;
   }
 
+  /// A large face travels field by field, so that one which lies unbroken in memory needs no
+  /// buffer.
+  bool by_fields(const halo_message& m) const {
+    return room_for(m) >= 65'536 * std::ssize(fields_);
+  }
+  char* in_place(const exchanged_field& f, const halo_message& m) const {
+    return may_skip_buffer_ && by_fields(m) ? f.unbroken(m) : nullptr;
+  }
+
   /// A GPU packs straight into the host's pinned memory, if the transport cannot read its own.
+  bool through_host() const {
+    return is_device<space> && messages_ && !messages_->takes_memory_of(space::name());
+  }
+
   void reserve(int64_t bytes) {
     const auto grow = [&]<class View>(View& view) {
       if (static_cast<int64_t>(view.size()) < bytes)
@@ -173,9 +199,11 @@ class packed_exchange final : public halo_exchange {
     for (int d = begin_; d < end_; ++d) {
       auto messages = packing ? sends_[d] : receives_[d];
       for (const auto& f : fields_) {
-        for (auto& [m, offset] : messages)
-          list_.push_back(
-              f.with_buffer(*m, buffer_ + std::exchange(offset, offset + f.bytes_in(*m)), packing));
+        for (auto& [m, offset] : messages) {
+          if (in_place(f, *m) == nullptr)
+            list_.push_back(f.with_buffer(*m, buffer_ + offset, packing));
+          offset += f.room_for(*m);
+        }
         for (const auto& [from, to] : direct_[d]) {
           if (packing) list_.push_back(f.copy(*from, *to));
         }
@@ -184,17 +212,32 @@ class packed_exchange final : public halo_exchange {
     copy_boxes<Target>(space_, list_, staged_);
   }
 
+  /// Calls `start(peer, data, bytes)` for each piece of the messages with other ranks.
+  template <class Start>
+  void each_piece(const std::vector<buffered>& messages, bool with_data, const Start& start) const {
+    for (auto [m, offset] : messages) {
+      if (m->peer == pattern_.rank) continue;
+      if (!with_data || !by_fields(*m)) {
+        start(m->peer, buffer_ + offset, with_data ? room_for(*m) : 0);
+        continue;
+      }
+      for (const auto& f : fields_) {
+        char* data = in_place(f, *m);
+        start(m->peer, data != nullptr ? data : buffer_ + offset, f.bytes_in(*m));
+        offset += f.room_for(*m);
+      }
+    }
+  }
+
   void post(bool with_data) {
     for (int d = begin_; d < end_; ++d) {
-      for (const auto& [m, offset] : receives_[d]) {
-        if (m->peer == pattern_.rank) continue;
-        messages_->start_receive(m->peer, d, buffer_ + offset, with_data ? bytes_in(*m) : 0);
+      each_piece(receives_[d], with_data, [&](int peer, char* data, int64_t bytes) {
+        messages_->start_receive(peer, d, data, bytes);
         waiting_ = true;
-      }
-      for (const auto& [m, offset] : sends_[d]) {
-        if (m->peer != pattern_.rank)
-          messages_->start_send(m->peer, d, buffer_ + offset, with_data ? bytes_in(*m) : 0);
-      }
+      });
+      each_piece(sends_[d], with_data, [&](int peer, char* data, int64_t bytes) {
+        messages_->start_send(peer, d, data, bytes);
+      });
     }
   }
 
@@ -227,7 +270,7 @@ class packed_exchange final : public halo_exchange {
   Kokkos::View<char*, Kokkos::SharedHostPinnedSpace> pinned_;
   char* buffer_ = nullptr;
   int begin_ = 0, end_ = 0;  ///< The dimensions that are under way.
-  bool started_ = false, waiting_ = false;
+  bool may_skip_buffer_ = false, started_ = false, waiting_ = false;
 };
 
 }  // namespace

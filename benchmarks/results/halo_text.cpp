@@ -93,8 +93,8 @@ std::string halo_legend(const case_group& cases) {
              "strong. An exchange reads and writes each ghost value once.") +
          wrapped(
              "The faces are timed one step after another, on the slowest rank. A face with no send "
-             "goes to the rank itself. The case's own time is shorter, as it copies such a face "
-             "without a buffer.");
+             "goes to the rank itself. The case's own time is shorter, as such a face and a "
+             "contiguous one need no buffer.");
 }
 
 std::string halo_summary(case_group cases, const platform& on) {

@@ -203,9 +203,20 @@ TEST_F(Launcher, TheHaloVerifiesOnOneToEightRanks) {
   }
   // Undivided, it has 25 x 13 x 11 - 19 x 7 x 5 ghost cells.
   EXPECT_NEAR(run.cases[0].median().values.at(metric::useful_bytes), 2910 * 2 * 16, 1e-6);
-  EXPECT_THAT(out, ::testing::ContainsRegex("strong +8 +1x4x2 +19x7x5"));
+  EXPECT_THAT(out, ::testing::ContainsRegex("strong +8 +2x2x2 +19x7x5"));
   EXPECT_EQ(too_wide(out), "");
   EXPECT_EQ(call({"report", folder / "r.json"}), 0) << err;
+}
+
+TEST_F(Launcher, LargeFacesVerifyWithAndWithoutABuffer) {
+  const std::string program = "'" RAFTER_PROGRAM "'";
+  EXPECT_EQ(
+      launch(
+          program, program,
+          "run halo/exchange --shape 97x91x3 --fields 2 --repetitions 1 --benchmark_min_time=1x"),
+      0)
+      << err;
+  EXPECT_THAT(out, HasSubstr("on 1x1x2 ranks"));
 }
 
 TEST_F(Launcher, RanksOnOneCoreAreFlagged) {

@@ -19,14 +19,14 @@ TEST(HaloPrediction, ScalesTheMeasuredTimesAndAddsTheMessages) {
   EXPECT_THAT(refusal([&] { predict_steps(run, network, {1000}, {}); }), HasSubstr("no latency"));
   network.latency = 2e-6;
 
-  const auto steps = predict_steps(run, network, {1000}, {});
+  const auto steps = predict_steps(run, network, {1000}, {400, 100, 100});
   ASSERT_EQ(steps.size(), 2);
   // Six faces of 160 kB take 16 us each.
   EXPECT_NEAR(steps[0].messages, 98e-6, 1e-12);
   EXPECT_NEAR(steps[0].share(), 248.0 / 1248, 1e-9);
   EXPECT_NEAR(steps[0].share_with_overlap(), 150.0 / 1150, 1e-9);
-  // A part of 10 x 10 x 10 has a thousandth of the points, and a hundredth of the faces.
-  EXPECT_NEAR(steps[1].share(), (1.5 + 8) / (1 + 1.5 + 8), 1e-9);
+  // A part of 40 x 10 x 10 has 0.4% of the points, and 3% of the faces.
+  EXPECT_NEAR(steps[1].share(), (4.5 + 8) / (4 + 4.5 + 8), 1e-9);
   const auto text = halo_output(steps, network).table;
   EXPECT_TRUE(text.starts_with("PREDICTED"));
   EXPECT_EQ(too_wide(text), "");

@@ -71,9 +71,14 @@ TEST(Tuning, BlocksFollowTheCache) {
   const axis_options cube{{"shape", "512x1024x64"}, {"impl", "blocked"}};
   machine small = example_cpu();
   small.caches[1].bytes /= 4;
-  // Half of 1 MiB holds four planes of 32 rows of 4 KiB. Tiles grow to 64 rows, but to no more than
-  // four times what that cache holds.
-  EXPECT_EQ(planned("stencil/star7", cube).tuned(keys::block_y), 64);
+  // Half of 1 MiB holds four planes of 32 rows of 4 KiB. Swept in pairs, they may be a quarter
+  // larger.
+  EXPECT_EQ(planned("stencil/star7", cube).tuned(keys::block_y), 40);
+  EXPECT_EQ(planned("stencil/star7", cube, small).tuned(keys::block_y), 10);
+  // Otherwise tiles grow to 64 rows, but to no more than four times what that cache holds.
+  machine narrow = example_cpu();
+  narrow.vector_bytes = small.vector_bytes = 32;
+  EXPECT_EQ(planned("stencil/star7", cube, narrow).tuned(keys::block_y), 64);
   EXPECT_EQ(planned("stencil/star7", cube, small).tuned(keys::block_y), 32);
 }
 
