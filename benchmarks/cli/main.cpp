@@ -62,7 +62,7 @@ int main(const std::vector<std::string>& words, const catalogue& kernels, std::o
   std::ostringstream unheard;
   try {
     if (!own.empty() && (own[0] == "run" || own[0] == "machine" || own[0] == "network"))
-      world.join();
+      world.join(own[0] == "network");
     const bool speaks = world.rank() == 0;
     return dispatch({kernels, words.front(), own, kokkos_flags, world, speaks ? out : unheard,
                      speaks ? err : unheard, passed});

@@ -189,8 +189,7 @@ class packed_exchange final : public halo_exchange {
         view = detail::on_huge_pages(View(detail::uninitialised("rafter::halo buffers"), bytes));
       buffer_ = view.data();
     };
-    is_device<space>&& messages_ && !messages_->takes_memory_of(space::name()) ? grow(pinned_)
-                                                                               : grow(own_);
+    through_host() ? grow(pinned_) : grow(own_);
   }
 
   /// Packs or unpacks the dimensions from `begin_` up to `end_`.

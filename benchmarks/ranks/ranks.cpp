@@ -77,11 +77,11 @@ void ranks::together(const std::function<void()>& action) const {
 
 #ifdef RAFTER_MPI
 
-void ranks::join() {
+void ranks::join(bool like_osu) {
   const int expected = launched_processes();
   if (expected == 1) return;
   int granted = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
+  MPI_Init_thread(nullptr, nullptr, like_osu ? MPI_THREAD_SINGLE : MPI_THREAD_FUNNELED, &granted);
   started_ = true;
   in_mpi = this;
   int count = 0;
@@ -171,7 +171,7 @@ std::unique_ptr<transport> ranks::messages() const {
 
 #else
 
-void ranks::join() {
+void ranks::join(bool /*like_osu*/) {
   if (launched_processes() > 1)
     throw input_error(
         "a launcher started several processes, but this rafter was built without MPI; set "

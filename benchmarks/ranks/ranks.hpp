@@ -36,8 +36,8 @@ class ranks {
   /// Throws input_error under a launcher, for a command whose copies would disturb each other.
   static void require_alone(const std::string& command);
   /// Starts MPI if a launcher started several processes. Throws input_error if it cannot serve
-  /// them.
-  void join();
+  /// them. `like_osu` starts it without support for threads, which adds to every message's time.
+  void join(bool like_osu);
 
   int rank() const { return rank_; }
   int size() const { return static_cast<int>(nodes_.size()); }
