@@ -70,7 +70,9 @@ void add_cpu_unrolling(const problem& p, const machine& m, std::vector<parameter
   const bool long_rows = p.kernel.rank == 2 && 4 * row_bytes > per_thread(m.caches.front(), m);
   if (may_unroll_x(p.kernel))
     list.push_back({keys::unroll_x.name, long_kernel && m.vector_bytes < 64 ? 1 : 0, 0, 1});
-  if (may_unroll_y(p.kernel) && p.contiguous() && row_bytes % 64 == 0)
+  const bool rows_adjoin =
+      p.contiguous() || (p.grid()[1] > 1 && p.run >= p.grid()[0] * p.grid()[1]);
+  if (may_unroll_y(p.kernel) && rows_adjoin && row_bytes % 64 == 0)
     list.push_back({keys::unroll_y.name, common_terms || long_rows ? 1 : 0, 0, 1});
   if (may_pair_planes(p))
     list.push_back({keys::unroll_z.name, paired_rows(p, m) > 0 ? 1 : 0, 0, 1});

@@ -37,8 +37,9 @@ class cpu_stencil {
         block_y_(std::min(grid_.ny, args.task.tuned(keys::block_y))),
         head_(S == storage_class::rows ? cpu::to_line(grid_.fields[field_count<K> - 1]) : 0),
         how_(options(args)),
-        rows_adjoin_(S != storage_class::rows || grid_.is_linear()),
-        pairs_planes_(args.task.tuned(keys::unroll_z) != 0 && rows_adjoin_ && head_ == 0 &&
+        rows_adjoin_(S != storage_class::rows || grid_.is_linear() ||
+                     (row_type::ry > 0 && grid_.has_whole_planes())),
+        pairs_planes_(args.task.tuned(keys::unroll_z) != 0 && grid_.is_linear() && head_ == 0 &&
                       block_x_ == grid_.nx && grid_.nx % line == 0 &&
                       grid_.nx >= line + 2 * radius && !how_.buffered) {
     for (int f = 0; f < read_count<K>; ++f) {

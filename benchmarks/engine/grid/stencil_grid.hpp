@@ -79,6 +79,12 @@ struct stencil_grid {
     });
   }
 
+  /// Whether they do so within each plane.
+  bool has_whole_planes() const {
+    return std::all_of(group, group + 3,
+                       [&](const addressing& a) { return a.shift == 0 && a.row == nx; });
+  }
+
   RAFTER_INLINE bool inner_x(int64_t x) const { return x >= x_radius && x < nx - x_radius; }
   RAFTER_INLINE bool inner_y(int64_t y) const { return y >= row_radius && y < ny - row_radius; }
   RAFTER_INLINE bool inner_z(int64_t z) const { return z >= plane_radius && z < nz - plane_radius; }
