@@ -45,7 +45,12 @@ inline std::vector<parameter> sweep_parameters(const problem& p, const machine& 
   machine smaller = m;
   if (p.stated && p.footprint_bytes() > m.last_level_bytes())
     smaller.caches.back().bytes = std::min(m.last_level_bytes(), sweep.footprint_bytes() - 1);
-  return parameters(sweep, smaller);
+  auto list = parameters(sweep, smaller);
+  for (auto& one : list) {
+    // The three inputs of an AoS are one stream.
+    if (one.name == keys::prefetch.name && in_records(p) && !m.gpu) one.value *= 3;
+  }
+  return list;
 }
 
 inline constexpr traversal exchange_and_sweep{"spatial blocking", sweep_parameters, nullptr};
