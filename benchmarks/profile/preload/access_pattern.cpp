@@ -105,6 +105,21 @@ double total(const std::vector<stretch>& all, Figure figure) {
   return sum;
 }
 
+/// A stencil in place writes a row some time after it has read it. Where a window or a chunk
+/// begins, the writes of that time seem to find bytes that nothing read. Returns those bytes.
+double writes_before_their_reads(const std::vector<stretch>& touches) {
+  std::map<int, std::pair<double, double>> by_instruction;
+  for (const auto& s : touches) {
+    auto& [unread, all] = by_instruction[s.instruction];
+    unread += s.written > 0 ? s.fresh : 0;
+    all += s.written;
+  }
+  double sum = 0;
+  for (const auto& [instruction, own] : by_instruction)
+    sum += own.first < 0.9 * own.second ? own.first : 0;
+  return sum;
+}
+
 struct window_shape {
   std::uint32_t middle;  ///< Of the time in which views are accessed.
   bool complete;
@@ -176,6 +191,12 @@ view_analysis analyze(const std::vector<access>& accesses, const allocations::va
   };
   use.bytes = bytes_of(fronts.empty() || shape.complete ? pieces : fronts);
   use.apart = bytes_of(pieces);
+  if (use.pattern != access_pattern::indirect) {
+    // As many are read at the other end and not yet written.
+    auto& [touched, read, written] = use.bytes;
+    touched = std::max(written, touched - 2 * halves * writes_before_their_reads(late));
+    read = std::min(read, touched);
+  }
   for (size_t p = 1; p < pieces.size() && !fronts.empty() && !shape.complete; ++p) {
     const std::uintptr_t distance = pieces[p].begin - pieces[p - 1].begin;
     if (are_near(distance, view.second.bytes))
