@@ -100,6 +100,8 @@ std::vector<const report_entry*> headlines(const report_data& all,
     for (const auto& v : problem.variants) {
       for (const auto& cell : v.cells) {
         if (cell.entry == nullptr || !cell.entry->bytes_per_second) continue;
+        // Its faces may stay in the caches, however large the grid is.
+        if (cell.entry->kernel == "halo/exchange") continue;
         auto& held = best[cell.entry->platform];
         if (held == nullptr || key(cell.entry) > key(held)) held = cell.entry;
       }

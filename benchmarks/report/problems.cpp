@@ -44,6 +44,8 @@ std::vector<rated_problem> rate_problems(const report_data& all) {
   for (const auto& e : all.entries) {
     const auto& on = all.platforms[e.platform];
     if (e.kind == origin::table || e.kind != on.kind || on.is_host_of_gpu) continue;
+    // A case on fewer ranks shows the scaling, and not what the machine can do.
+    if (!text_on(e.setting, "on_ranks").empty()) continue;
     const bool is_pattern = !text_on(e.setting, "pattern").empty();
     if (on.ran_suite && !e.listed && !is_pattern && !is_unweighted(e.kernel)) continue;
     const size_t place = place_of(e.problem(), is_pattern ? "patterns/" + e.kernel : e.kernel);

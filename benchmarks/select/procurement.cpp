@@ -15,22 +15,21 @@ namespace rafter {
 
 suite_parts procurement_suite(int threads) {
   const int64_t largest_chase = std::clamp(describe_host(1).memory_bytes / 8, 16 * KiB, 128 * MiB);
-  suite_parts suite{
-      {{"stream", {}},
-       {"apps/lbm", {}},
-       {"apps/wave", {}},
-       {"apps/hdiff", {}},
-       {"apps/vadv", {}},
-       {"apps/boris", {}},
-       {"apps/gradient", {}},
-       {"sparse/gather", {}},
-       {"sparse/scatter", {}},
-       {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},
-       {"latency", {}},
-       {"transfer", {}},
-       {"spmv", {}},
-       {"halo/exchange", {}},
-       {"halo/star7", {{"impl", "tuned"}, {"layout", "field_last,field_first,aosoa"}}}}};
+  suite_parts suite{{{"stream", {}},
+                     {"apps/lbm", {}},
+                     {"apps/wave", {}},
+                     {"apps/hdiff", {}},
+                     {"apps/vadv", {}},
+                     {"apps/boris", {}},
+                     {"apps/gradient", {}},
+                     {"sparse/gather", {}},
+                     {"sparse/scatter", {}},
+                     {"latency/chase", {{"size", "16KiB.." + format_size(largest_chase)}}},
+                     {"latency", {}},
+                     {"transfer", {}},
+                     {"spmv", {}},
+                     {"halo/exchange", {}},
+                     {"halo/star7", {{"impl", "tuned"}, {"fields", "5"}, {"scaling", "weak"}}}}};
   if (threads == 0) {
     suite.skipped.emplace_back(
         "scaling and NUMA nodes are of the CPU; add its back end to --backend");
