@@ -60,13 +60,15 @@ tool::view_use use_of_reads(const std::vector<uintptr_t>& offsets) {
 TEST(ProfileEstimate, AStencilInPlaceReadsAndWritesAllThatItTouches) {
   constexpr uintptr_t start = 1 << 30, row = 8 * 1024UL;
   for (const uintptr_t points : {1500, 4000, 9000}) {
-    tool::windows::trace trace{{}, {}, true};
+    std::vector<tool::windows::access> accesses;
+    accesses.reserve(3 * points);
     for (uintptr_t i = 0; i < 3 * points; ++i) {
       const uintptr_t offset = std::array<uintptr_t, 3>{0, 2 * row, row}[i % 3] + i / 3 * 8;
-      trace.accesses.push_back({start + offset, static_cast<uint32_t>(i),
-                                static_cast<uint16_t>(i % 3), 8, i % 3 == 2, 8});
+      accesses.push_back({start + offset, static_cast<uint32_t>(i), static_cast<uint16_t>(i % 3), 8,
+                          i % 3 == 2, 8});
     }
-    const auto bytes = tool::summarize(trace, {{start, {"a", 1 << 30}}}, 1).views.at(0).use.bytes;
+    const auto bytes =
+        tool::summarize({accesses, {}, true}, {{start, {"a", 1 << 30}}}, 1).views.at(0).use.bytes;
     EXPECT_NEAR(bytes.read / bytes.touched, 1, 0.01) << points;
     EXPECT_NEAR(bytes.written / bytes.touched, 1, 0.01) << points;
   }
