@@ -107,7 +107,7 @@ void compare(const char* storage, int fields, int width) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   MPI_Init(&argc, &argv);
   Kokkos::initialize(argc, argv);
   for (const auto& [fields, width] : {std::pair{1, 1}, {5, 1}, {19, 1}, {5, 2}, {5, 4}}) {
