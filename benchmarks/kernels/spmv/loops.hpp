@@ -80,19 +80,16 @@ struct cpu_csr {
         cpu::prefetch(self.a.values, j + self.ahead);
         cpu::prefetch(self.a.indices, j + self.ahead);
       };
-      double sum[2] = {};
+      // Two variables, since icpx 2025.3 vectorises the sums of an array wrongly.
+      double even = 0, odd = 0;
       for (; j + 8 <= stop; j += 8) {
         fetch();
-        RAFTER_UNROLL
-        for (int k = 0; k < 8; ++k) {
-          sum[k % 2] += term(j + k);
-        }
+        even = even + term(j) + term(j + 2) + term(j + 4) + term(j + 6);
+        odd = odd + term(j + 1) + term(j + 3) + term(j + 5) + term(j + 7);
       }
       fetch();
-      for (; j < stop; ++j) {
-        sum[0] += term(j);
-      }
-      self.v.y[row] = sum[0] + sum[1];
+      for (; j < stop; ++j) even += term(j);
+      self.v.y[row] = even + odd;
     }
   }
 };
