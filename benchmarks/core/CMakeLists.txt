@@ -1,1 +1,2 @@
 rafter_plain_folder(PUBLIC rafter::model)
+rafter_optimise(result_reader.cpp)

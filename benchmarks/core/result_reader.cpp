@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 
 #include "rafter/benchmarks/core/result_members.hpp"
 
@@ -43,12 +44,18 @@ bool describes_row(const std::string& key) {
   return keys.contains(key) || std::ranges::count(axes, key) > 0;
 }
 
-counters parse_metrics(const json_node& row) {
+/// The metric that each key of a file names, if any. Thousands of rows repeat the same few keys.
+using key_meanings = std::unordered_map<std::string_view, std::optional<metric_definition>>;
+
+counters parse_metrics(const json_node& row, key_meanings& meanings) {
   counters values;
   for (const auto& [key, value] : row.members()) {
-    const auto m = metric_named(lower_case(key));
-    if (m.unit.empty()) {
-      if (value.is_number() && std::isfinite(value.number()) && !describes_row(m.name))
+    const auto [entry, is_new] = meanings.try_emplace(key);
+    auto& meaning = entry->second;
+    if (is_new && !describes_row(lower_case(key))) meaning = metric_named(lower_case(key));
+    if (!meaning) continue;
+    if (const auto& m = *meaning; m.unit.empty()) {
+      if (value.is_number() && std::isfinite(value.number()))
         values[std::string(key)] = value.number();
     } else if (const auto known = row.find(key)) {
       values[m.name] = m.unit == "count" ? static_cast<double>(known->integer(0, int64_t{1} << 53))
@@ -65,6 +72,8 @@ void require_whole_sets(const json_node& row, const counters& values, bool of_pr
     if (!always && std::ranges::none_of(set, [&](auto name) { return values.contains(name); }))
       return false;
     for (const std::string_view name : set) {
+      if (const auto read = values.find(name); read != values.end() && read->second >= 1e-30)
+        continue;
       const bool divides = name != flops && name != share && metric_named(name).unit != "s";
       row.at(name).number(divides ? 1e-30 : 0, largest_figure);
     }
@@ -79,8 +88,9 @@ void require_whole_sets(const json_node& row, const counters& values, bool of_pr
              : require(true, {items_per_second, roof_bytes_per_second});
 }
 
-repetition parse_repetition(const json_node& row, size_t ranks) {
-  repetition r{row.at("real_time").number(1e-9, largest_figure) / 1e9, parse_metrics(row)};
+repetition parse_repetition(const json_node& row, size_t ranks, key_meanings& meanings) {
+  repetition r{row.at("real_time").number(1e-9, largest_figure) / 1e9,
+               parse_metrics(row, meanings)};
   if (ranks > 0) json_members(row).required("rank_times", r.rank_seconds, {1e-9});
   if (r.rank_seconds.size() != ranks) row.at("rank_times").fail("must hold one time for each rank");
   for (double& time : r.rank_seconds) time /= 1e9;
@@ -138,6 +148,7 @@ run_result parse_result(input_file file) {
     suite_members(json_members(*suite), run.suite.emplace());
 
   std::map<std::pair<std::string, size_t>, size_t> position;
+  key_meanings meanings;
   for (const auto& row : json.at(run.predicted ? "predictions" : "benchmarks").items()) {
     if (row.text_at("run_type") == "aggregate") continue;
     const size_t platform = platform_of(row, run.platforms);
@@ -150,8 +161,8 @@ run_result parse_result(input_file file) {
       c.repetitions.clear();
       continue;
     }
-    const auto& added =
-        c.repetitions.emplace_back(parse_repetition(row, run.platforms[platform].ranks.size()));
+    const auto& added = c.repetitions.emplace_back(
+        parse_repetition(row, run.platforms[platform].ranks.size(), meanings));
     require_whole_sets(row, added.values, run.profile.has_value());
     for (const auto& first : c.repetitions.front().values) {
       if (!added.values.contains(first.first)) row.fail("lacks " + first.first);

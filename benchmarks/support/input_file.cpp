@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 #include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 #include "rafter/benchmarks/support/error.hpp"
@@ -13,25 +16,30 @@
 namespace rafter {
 namespace {
 
-struct string_sink {
-  using Ch = char;
-  std::string text;
-  void Put(char c) { text.push_back(c); }
+struct no_output {
+  void Put(char) {}
 };
 
-/// By RapidJSON, since iconv is a further library on macOS and under conda.
-template <class Encoding>
-input_file decoded(const input_file& raw) {
+/// By RapidJSON, since iconv is a further library on macOS and under conda. For UTF-8, returns the
+/// length of the byte order mark.
+template <class Encoding, class Output>
+[[gnu::flatten]] size_t decode(const input_file& raw, Output& to) {
   rapidjson::MemoryStream bytes(raw.text.data(), raw.text.size());
   rapidjson::EncodedInputStream<Encoding, rapidjson::MemoryStream> from(bytes);
-  string_sink to;
-  to.text.reserve(raw.text.size());
+  const size_t mark = bytes.Tell();
   bool valid = true;
   while (valid && from.Peek() != 0)
     valid = rapidjson::Transcoder<Encoding, rapidjson::UTF8<>>::Validate(from, to);
   if (!valid || bytes.Tell() < raw.text.size())
     raw.fail("it is not text in UTF-8; save it as that, a workbook as CSV, or unpack an archive");
-  return {raw.name, std::move(to.text)};
+  return mark;
+}
+
+template <class Encoding>
+input_file converted(const input_file& raw) {
+  rapidjson::StringBuffer text;
+  decode<Encoding>(raw, text);
+  return {raw.name, text.GetString()};
 }
 
 }  // namespace
@@ -42,6 +50,10 @@ void input_file::fail(const std::string& cause) const {
 
 input_file read_file(const std::string& path, int64_t max_bytes) {
   input_file raw{path, ""};
+  // A pipe has no size.
+  std::error_code unknown;
+  if (const auto size = std::filesystem::file_size(path, unknown); !unknown)
+    raw.text.reserve(std::min<uintmax_t>(size, max_bytes));
   std::ifstream file(path, std::ios::binary);
   for (std::array<char, 64 * KiB> piece{}; file;) {
     file.read(piece.data(), piece.size());
@@ -49,9 +61,11 @@ input_file read_file(const std::string& path, int64_t max_bytes) {
     if (std::ssize(raw.text) > max_bytes) raw.fail("it is larger than " + format_bytes(max_bytes));
   }
   if (!file.eof()) raw.fail(std::strerror(errno));
-  if (raw.text.starts_with("\xFF\xFE")) return decoded<rapidjson::UTF16LE<char16_t>>(raw);
-  if (raw.text.starts_with("\xFE\xFF")) return decoded<rapidjson::UTF16BE<char16_t>>(raw);
-  return decoded<rapidjson::UTF8<>>(raw);
+  if (raw.text.starts_with("\xFF\xFE")) return converted<rapidjson::UTF16LE<char16_t>>(raw);
+  if (raw.text.starts_with("\xFE\xFF")) return converted<rapidjson::UTF16BE<char16_t>>(raw);
+  no_output only_checked;
+  raw.text.erase(0, decode<rapidjson::UTF8<>>(raw, only_checked));
+  return raw;
 }
 
 }  // namespace rafter

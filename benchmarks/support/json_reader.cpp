@@ -5,7 +5,6 @@
 #include <rapidjson/error/en.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "rafter/benchmarks/support/text.hpp"
@@ -24,10 +23,10 @@ using rapidjson::Value;
 const Value& held(const void* value) { return *static_cast<const Value*>(value); }
 std::string_view view(const Value& text) { return {text.GetString(), text.GetStringLength()}; }
 
-bool same_key(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
-    return x == y || std::tolower(x) == std::tolower(y);
-  });
+inline bool same_key(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) {
+           return x == y || lower_letter(x) == lower_letter(y);
+         });
 }
 
 /// Searches only as deep as any reader descends, since a file may nest without end.

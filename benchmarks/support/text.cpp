@@ -27,7 +27,7 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  for (auto& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  for (auto& c : result) c = lower_letter(c);
   return result;
 }
 

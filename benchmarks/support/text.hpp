@@ -9,6 +9,8 @@ namespace rafter {
 inline constexpr size_t page_width = 100;
 
 std::string_view trim(std::string_view text);
+/// Of ASCII only, and inline, since every key of a JSON file passes through it many times.
+constexpr char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 std::string lower_case(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 /// The parts between separators, without the spaces around them.
